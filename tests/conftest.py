@@ -1,7 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# As under `tcnn start`. The test processes and the notebooks' kernels inherit it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Seeded, and with no deadline: speed belongs in the benchmarks.
 settings.register_profile("course", derandomize=True, deadline=None, max_examples=40, database=None)

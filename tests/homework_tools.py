@@ -5,7 +5,7 @@ import re
 
 import nbformat
 
-from tcnn_lib.teaching.homework.masters import DEFAULT_FOLDER, Master
+from tcnn_tools.homework.masters import DEFAULT_FOLDER, Master
 
 SETS = sorted(path.stem for path in DEFAULT_FOLDER.glob("*.ipynb"))
 

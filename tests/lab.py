@@ -32,7 +32,7 @@ def jupyter_lab(home):
     command = [
         sys.executable,
         "-c",
-        "from tcnn_lib.teaching.cli import main; main()",
+        "from tcnn_tools.cli import main; main()",
         "start",
         "--no-browser",
     ]

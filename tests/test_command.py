@@ -3,7 +3,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from support import ROOT
 
-from tcnn_lib.teaching.cli import main
+from tcnn_tools.cli import main
 
 LESSONS = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
 
@@ -34,7 +34,8 @@ def lesson(tmp_path, source):
 def test_refresh_keeps_the_picture_and_drops_the_widget_and_the_progress_bar(tmp_path):
     source = """
 import time
-from tcnn_lib import batches, plots, widgets
+from tcnn_lib import plots, widgets
+from tcnn_lib.core import batches
 batches.in_parallel(lambda job, link: time.sleep(1.5), [0], "slow")
 _ = widgets.explore("A line.", a=widgets.slider("a", 0, 1, 1, 0))(lambda a: plots.lines([0, 1], [0, a]))
 """

@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 from support import EVERY_RULE, OPTIMISERS, every_state, random_energy
 
 from tcnn_lib import Energy, dynamics, minimise, tsp
-from tcnn_lib.batches import random_stream
+from tcnn_lib.core.batches import random_stream
 from tcnn_lib.dynamics import (
     AdachiAihara,
     Boltzmann,

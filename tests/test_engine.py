@@ -12,7 +12,8 @@ import pytest
 from scipy.special import expit
 from support import EXPECTED, case, random_energy
 
-from tcnn_lib import batches, minimise, progress, tsp
+from tcnn_lib import minimise, tsp
+from tcnn_lib.core import batches, progress
 from tcnn_lib.dynamics import ChenAihara
 from tcnn_lib.dynamics.kernels import outputs
 

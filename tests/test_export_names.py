@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from homework_tools import hand_in
 
-from tcnn_lib.teaching.homework.exports import submitted_files
+from tcnn_tools.homework.exports import submitted_files
 
 EXPORTS = {
     "Moodle": {

@@ -11,10 +11,10 @@ import pytest
 from homework_tools import hand_in, solved, table
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tcnn_lib.teaching.cli import main
-from tcnn_lib.teaching.homework import grading
-from tcnn_lib.teaching.homework.masters import DEFAULT_FOLDER, Master
-from tcnn_lib.teaching.homework.sandbox import sandbox_problem
+from tcnn_tools.cli import main
+from tcnn_tools.homework import grading
+from tcnn_tools.homework.masters import DEFAULT_FOLDER, Master
+from tcnn_tools.homework.sandbox import sandbox_problem
 
 SET, FULL = "hw2_memory", 18
 PROBLEM = sandbox_problem()

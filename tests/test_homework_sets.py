@@ -8,9 +8,9 @@ from homework_tools import SETS, hand_in, solved, table
 from nbgrader.nbgraderformat import MetadataValidator
 from support import ROOT
 
-from tcnn_lib.teaching.cli import main
-from tcnn_lib.teaching.homework.masters import Master
-from tcnn_lib.teaching.homework.sandbox import sandbox_problem
+from tcnn_tools.cli import main
+from tcnn_tools.homework.masters import Master
+from tcnn_tools.homework.sandbox import sandbox_problem
 
 # Per set: edits that a student might make, and the questions that they should cost.
 MISTAKES = {

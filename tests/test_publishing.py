@@ -11,10 +11,10 @@ from lab import CHROMIUM
 from playwright.sync_api import sync_playwright
 from support import ROOT
 
-from tcnn_lib.teaching import slides
-from tcnn_lib.teaching.cli import main
-from tcnn_lib.teaching.homework.masters import Master
-from tcnn_lib.teaching.lessons import course_lessons
+from tcnn_tools import slides
+from tcnn_tools.cli import main
+from tcnn_tools.homework.masters import Master
+from tcnn_tools.lessons import course_lessons
 
 CUT_OFF = """() => [...document.querySelectorAll("section")].flatMap((slide, number) => {
     const frame = slide.getBoundingClientRect();

@@ -6,7 +6,7 @@ import pytest
 from support import CASES, EXPECTED, JSPLIB, jsplib_optima, needs_jsplib
 
 from tcnn_lib import jobshop
-from tcnn_lib.saving import csv_bytes
+from tcnn_lib.files.saving import csv_bytes
 
 JOBS = [[(0, 4), (1, 3)], [(1, 5), (0, 2)], [(0, 7), (1, 6)]]
 

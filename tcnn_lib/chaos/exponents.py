@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import solve_triangular
 from threadpoolctl import threadpool_limits
 
+from tcnn_lib.core.energy import Energy
+from tcnn_lib.core.validation import finite_array, require_whole
 from tcnn_lib.dynamics import ChenAihara, minimise
-from tcnn_lib.energy import Energy
-from tcnn_lib.validation import finite_array, require_whole
 
 MAX_DENSE_NEURONS = 2500
 NUDGE = 1e-8

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq, newton
 
-from tcnn_lib.dynamics.kernels import kernel
-from tcnn_lib.validation import finite_array, require_number, require_whole
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.validation import finite_array, require_number, require_whole
 
 FLAT = 1e-12  # a slope that is zero but for rounding
 NUDGE = 1e-7

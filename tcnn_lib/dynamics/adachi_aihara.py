@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, State
-from tcnn_lib.dynamics.kernels import Block, Network, floats, kernel, logistic, net_input
-from tcnn_lib.validation import require_number
+from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,14 +44,14 @@ class AdachiAihara(Graded):
     def initial_state(self, u: Block) -> State:
         return super().initial_state(u) | {"h_bar": u.copy(), "zeta": np.zeros_like(u)}
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         parameters = floats(self.k_input, self.k_fatigue, self.z, self.a, self.epsilon)
         _sweep(network, state["h_bar"], state["zeta"], state["u"], state["v"], heard, parameters)
 
 
 @kernel
 def _sweep(
-    network: Network, h_bar: Block, zeta: Block, u: Block, v: Block, heard: Block, parameters: Block
+    network: Wiring, h_bar: Block, zeta: Block, u: Block, v: Block, heard: Block, parameters: Block
 ) -> None:
     k_input, k_fatigue, z, a, epsilon = parameters
     neurons, runs = u.shape

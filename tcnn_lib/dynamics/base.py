@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.dynamics.kernels import Block, Network, outputs
+from tcnn_lib.dynamics.kernels import Block, Wiring, outputs
 
 # Holds "u", "v" and whatever else a rule remembers. The last axis of every array is the run.
 State = dict[str, NDArray[Any]]
@@ -56,7 +56,7 @@ class Dynamics(ABC):
         """The state of a block of runs that start from u."""
 
     @abstractmethod
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         """Make sweep number t: update every neuron once, in place, with net inputs from the outputs `heard`.
 
         `heard` is state["v"] itself, or a copy from before the sweep when updates are synchronous.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.dynamics.base import LARGEST_SETTING, Dynamics, State
-from tcnn_lib.dynamics.kernels import ONE, Block, Network, floats, kernel, net_input
-from tcnn_lib.validation import require_number, require_whole
+from tcnn_lib.dynamics.kernels import ONE, Block, Wiring, floats, kernel, net_input
 
 HALF, ZERO = np.float32(0.5), np.float32(0)
 
@@ -59,7 +59,7 @@ class SimulatedBifurcation(Dynamics):
             "y": np.zeros_like(u),
         }
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         spread = math.sqrt(_sum_of_squares(network.weights) / max(1, len(network.biases) - 1)) / 4
         parameters = floats(self.dt, self.control(t), self.coupling / (spread or 1))
         _sweep(network, state["u"], state["y"], state["v"], heard, parameters, self.discrete)
@@ -75,7 +75,7 @@ def _sum_of_squares(weights: Block) -> float:
 
 @kernel
 def _sweep(
-    network: Network, u: Block, y: Block, v: Block, heard: Block, parameters: Block, discrete: bool
+    network: Wiring, u: Block, y: Block, v: Block, heard: Block, parameters: Block, discrete: bool
 ) -> None:
     dt, a, c = parameters
     neurons, runs = u.shape

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, Noise, State
-from tcnn_lib.dynamics.kernels import Block, Network, floats, kernel, logistic, net_input
+from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input
 from tcnn_lib.dynamics.schedules import decayed, require_decay_rate, sweeps_to_decay
-from tcnn_lib.validation import require_number
 
 
 class SelfInhibiting(Graded):
@@ -23,7 +23,7 @@ class SelfInhibiting(Graded):
         require_number("epsilon", self.epsilon, at_least=SMALLEST_SETTING, at_most=LARGEST_SETTING)
         require_number("i0", self.i0, at_least=0, at_most=1)
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         parameters = floats(self.k, self.alpha, self.epsilon, self.i0, self.control(t))
         _sweep(network, state["u"], state["v"], heard, parameters)
 
@@ -126,7 +126,7 @@ class NoisyChenAihara(ChenAihara):
         while True:
             yield 2 * rng.random(shape, dtype=np.float32) - 1
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         over = self._noisy_sweeps is not None and t >= self._noisy_sweeps
         A = 0 if over else decayed(self.noise0, self.noise_beta, t)
         parameters = floats(self.k, self.alpha, self.epsilon, self.i0, self.control(t), A)
@@ -134,7 +134,7 @@ class NoisyChenAihara(ChenAihara):
 
 
 @kernel
-def _sweep(network: Network, u: Block, v: Block, heard: Block, parameters: Block) -> None:
+def _sweep(network: Wiring, u: Block, v: Block, heard: Block, parameters: Block) -> None:
     k, alpha, epsilon, i0, z = parameters
     neurons, runs = u.shape
     h = np.empty(runs, dtype=np.float32)
@@ -146,7 +146,7 @@ def _sweep(network: Network, u: Block, v: Block, heard: Block, parameters: Block
 
 
 @kernel
-def _noisy_sweep(network: Network, u: Block, v: Block, heard: Block, n: Block, parameters: Block) -> None:
+def _noisy_sweep(network: Wiring, u: Block, v: Block, heard: Block, n: Block, parameters: Block) -> None:
     k, alpha, epsilon, i0, z, A = parameters
     neurons, runs = u.shape
     h = np.empty(runs, dtype=np.float32)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, State
-from tcnn_lib.dynamics.kernels import Block, Network, floats, kernel, logistic, net_input
+from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input
 from tcnn_lib.dynamics.schedules import decayed, require_decay_rate, sweeps_to_decay
-from tcnn_lib.validation import require_number
 
 
 class Continuous(Graded):
@@ -28,7 +28,7 @@ class Continuous(Graded):
         """Nearly undecided, so that the energy makes the choices and the start does not."""
         return self.epsilon * rng.uniform(-0.5, 0.5, neurons)
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         _sweep(network, state["u"], state["v"], heard, floats(self.control(t), self.tau, self.epsilon))
 
 
@@ -86,7 +86,7 @@ class WangSmith(Continuous):
 
 
 @kernel
-def _sweep(network: Network, u: Block, v: Block, heard: Block, parameters: Block) -> None:
+def _sweep(network: Wiring, u: Block, v: Block, heard: Block, parameters: Block) -> None:
     dt, tau, epsilon = parameters
     neurons, runs = u.shape
     h = np.empty(runs, dtype=np.float32)

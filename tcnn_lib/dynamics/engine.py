@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.batches import Progress, check_batch, cores, in_parallel, random_stream
+from tcnn_lib.core.batches import Progress, check_batch, cores, in_parallel, random_stream
+from tcnn_lib.core.energy import Energy
+from tcnn_lib.core.runs import Runs, Trace
+from tcnn_lib.core.validation import finite_array, require_number, require_whole
 from tcnn_lib.dynamics.base import Dynamics, State
-from tcnn_lib.dynamics.kernels import LARGEST_WEIGHT, Block, Network
+from tcnn_lib.dynamics.kernels import LARGEST_WEIGHT, Block, Wiring
 from tcnn_lib.dynamics.noise import NoiseSupply
 from tcnn_lib.dynamics.stopping import PATIENCE, count_calm
-from tcnn_lib.energy import Energy
-from tcnn_lib.runs import Runs, Trace
-from tcnn_lib.validation import finite_array, require_number, require_whole
 
 # From outputs of shape (runs, *energy.shape) to a cost per run, NaN where the state is not valid.
 Score = Callable[[NDArray[np.float32]], NDArray[np.float64]]
@@ -63,7 +63,7 @@ def minimise(
 
     batch = _Batch(
         energy,
-        Network.of(energy),
+        Wiring.of(energy),
         dynamics,
         seed,
         None if start is None else _starts(start, energy, runs),
@@ -99,7 +99,7 @@ class _BlockResult(NamedTuple):
 @dataclass(frozen=True)
 class _Batch:
     energy: Energy
-    network: Network
+    network: Wiring
     dynamics: Dynamics
     seed: int
     starts: NDArray[np.float64] | None

@@ -7,9 +7,9 @@ from itertools import accumulate, count
 import numpy as np
 from numpy.typing import NDArray
 
+from tcnn_lib.core.validation import require_choice, require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, Noise, State
-from tcnn_lib.dynamics.kernels import Block, Network, floats, kernel, logistic, net_input
-from tcnn_lib.validation import require_choice, require_number
+from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input
 
 ORBIT_LENGTH = 2**17
 BURN_IN = 1000
@@ -55,7 +55,7 @@ class Hayakawa(Graded):
         places = rng.integers(ORBIT_LENGTH, size=neurons) + np.arange(sweeps)[:, None]
         return (signal.take(places + t, mode="wrap") for t in count(0, sweeps))
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         parameters = floats(self.dt, self.amplitude, self.epsilon)
         _sweep(network, state["u"], state["v"], heard, state["noise"], parameters)
 
@@ -83,7 +83,7 @@ def _surrogate(xi: NDArray[np.float32], rng: np.random.Generator) -> NDArray[np.
 
 
 @kernel
-def _sweep(network: Network, u: Block, v: Block, heard: Block, xi: Block, parameters: Block) -> None:
+def _sweep(network: Wiring, u: Block, v: Block, heard: Block, xi: Block, parameters: Block) -> None:
     dt, amplitude, epsilon = parameters
     neurons, runs = u.shape
     h = np.empty(runs, dtype=np.float32)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, Dynamics, State
-from tcnn_lib.dynamics.kernels import Block, Network, kernel, net_input
-from tcnn_lib.validation import require_number
+from tcnn_lib.dynamics.kernels import Block, Wiring, kernel, net_input
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,14 +48,14 @@ class Inoue(Dynamics):
         u = (self.tolerance - np.abs(x - y)).astype(np.float32)
         return {"u": u, "v": (u > 0).astype(np.float32), "x": x, "y": y}
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         parameters = np.array([self.gain, self.tolerance, self.r_x, self.r_y], dtype=float)
         _sweep(network, state["x"], state["y"], state["u"], state["v"], heard, parameters)
 
 
 @kernel
 def _sweep(
-    network: Network,
+    network: Wiring,
     x: NDArray[Any],
     y: NDArray[Any],
     u: Block,

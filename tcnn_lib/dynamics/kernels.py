@@ -9,22 +9,19 @@ even a chaotic run repeats to the last bit, in a block of any width.
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.energy import Energy
+from tcnn_lib.core.compiling import inlined, kernel
+from tcnn_lib.core.energy import Energy
 
 Block = NDArray[np.float32]
-
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
-inlined = numba.njit(inline="always", error_model="numpy")
 
 ONE = np.float32(1)
 LARGEST_WEIGHT = 1e15  # leaves room to sum and scale in float32
 
 
-class Network(NamedTuple):
+class Wiring(NamedTuple):
     """W by rows: neuron i hears `sources[p]` through `weights[p]`, for p from first[i] to first[i + 1]."""
 
     first: NDArray[np.int64]
@@ -33,7 +30,7 @@ class Network(NamedTuple):
     biases: NDArray[np.float32]
 
     @classmethod
-    def of(cls, energy: Energy) -> "Network":
+    def of(cls, energy: Energy) -> "Wiring":
         W, b = energy.W, energy.b
         if max(np.abs(W.data).max(initial=0), np.abs(b).max()) > LARGEST_WEIGHT:
             raise ValueError(
@@ -45,7 +42,7 @@ class Network(NamedTuple):
 
 
 @inlined
-def net_input(network: Network, v: Block, i: int, h: Block) -> None:
+def net_input(network: Wiring, v: Block, i: int, h: Block) -> None:
     """Fill h with neuron i's net input, sum_j W_ij v_j + b_i, in every run."""
     first, sources, weights, biases = network
     for run in range(h.size):

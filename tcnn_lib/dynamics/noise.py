@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.batches import random_stream
+from tcnn_lib.core.batches import random_stream
 from tcnn_lib.dynamics.base import Dynamics
 from tcnn_lib.dynamics.kernels import Block
 

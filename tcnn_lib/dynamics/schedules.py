@@ -4,11 +4,11 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING
-from tcnn_lib.validation import require_number, require_whole
 
 
-class Schedule(ABC):
+class Cooling(ABC):
     """Call it with a sweep's number to get T. After `sweeps` sweeps T is 0, so that the network settles."""
 
     first: float
@@ -26,7 +26,7 @@ class Schedule(ABC):
 
 
 @dataclass(frozen=True)
-class Geometric(Schedule):
+class Geometric(Cooling):
     """T falls by the same factor at every sweep, from `first` to `last`. If they are equal, T is constant."""
 
     first: float
@@ -42,7 +42,7 @@ class Geometric(Schedule):
 
 
 @dataclass(frozen=True)
-class Logarithmic(Schedule):
+class Logarithmic(Cooling):
     """T = first / log2(2 + t)."""
 
     first: float
@@ -53,7 +53,7 @@ class Logarithmic(Schedule):
 
 
 @dataclass(frozen=True)
-class Fast(Schedule):
+class Fast(Cooling):
     """T = first / (1 + t)."""
 
     first: float
@@ -64,7 +64,7 @@ class Fast(Schedule):
 
 
 def require_schedule(schedule: object) -> None:
-    if not isinstance(schedule, Schedule):
+    if not isinstance(schedule, Cooling):
         raise ValueError(f"schedule must be one like Geometric(0.3, 0.03, sweeps=1000), not {schedule!r}")
 
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Dynamics, Graded, Noise, State
-from tcnn_lib.dynamics.kernels import Block, Network, floats, kernel, logistic, net_input, outputs
-from tcnn_lib.dynamics.schedules import Fast, Geometric, Schedule, require_schedule
-from tcnn_lib.validation import require_number
+from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input, outputs
+from tcnn_lib.dynamics.schedules import Cooling, Fast, Geometric, require_schedule
 
 
 class Annealed(Dynamics):
     """A rule that follows a schedule of temperatures to its end, and then settles at T = 0."""
 
-    schedule: Schedule
+    schedule: Cooling
 
     def __post_init__(self) -> None:
         require_schedule(self.schedule)
@@ -38,7 +38,7 @@ class NoisyThreshold(Annealed):
     def initial_state(self, u: Block) -> State:
         return {"u": u, "v": (u >= 0).astype(np.float32)}
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         _threshold_sweep(network, state["u"], state["v"], heard, state["noise"], np.float32(self.control(t)))
 
 
@@ -49,7 +49,7 @@ class Boltzmann(NoisyThreshold):
     If W has no diagonal, a constant T visits each state in proportion to exp(-E / T).
     """
 
-    schedule: Schedule = Geometric(0.12, 0.078)
+    schedule: Cooling = Geometric(0.12, 0.078)
 
     cost_weight: float = 0.82
 
@@ -66,7 +66,7 @@ class Cauchy(NoisyThreshold):
     counts as never settling: a run ends with the schedule, and is scored on the best valid state visited.
     """
 
-    schedule: Schedule = Fast(6.8)
+    schedule: Cooling = Fast(6.8)
 
     cost_weight: float = 1.6
 
@@ -87,14 +87,14 @@ class Cauchy(NoisyThreshold):
 class MeanField(Annealed):
     """v = 1 / (1 + exp(-h / T)): the Boltzmann machine's probability, used as the output. It has no noise."""
 
-    schedule: Schedule = Geometric(0.6, 0.031)
+    schedule: Cooling = Geometric(0.6, 0.031)
 
     cost_weight: float = 0.66
 
     def initial_state(self, u: Block) -> State:
         return {"u": u, "v": outputs(u, np.float32(1))}
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         T = np.float32(max(self.control(t), SMALLEST_SETTING))
         _mean_field_sweep(network, state["u"], state["v"], heard, T)
 
@@ -108,7 +108,7 @@ class Gaussian(Annealed, Graded):
     Over the schedule, e falls geometrically from `epsilon` to `last_epsilon`.
     """
 
-    schedule: Schedule = Geometric(0.027, 0.0041)
+    schedule: Cooling = Geometric(0.027, 0.0041)
     dt: float = 0.24
     epsilon: float = 0.27
     last_epsilon: float = 0.027
@@ -128,14 +128,14 @@ class Gaussian(Annealed, Graded):
         while True:
             yield rng.standard_normal(shape, dtype=np.float32)
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         e = self.epsilon * (self.last_epsilon / self.epsilon) ** min(1, t / self.schedule.sweeps)
         parameters = floats(self.dt, math.sqrt(8 / math.pi) * self.control(t), e)
         _gaussian_sweep(network, state["u"], state["v"], heard, state["noise"], parameters)
 
 
 @kernel
-def _threshold_sweep(network: Network, u: Block, v: Block, heard: Block, n: Block, T: np.float32) -> None:
+def _threshold_sweep(network: Wiring, u: Block, v: Block, heard: Block, n: Block, T: np.float32) -> None:
     neurons, runs = u.shape
     for i in range(neurons):
         h = u[i]
@@ -145,7 +145,7 @@ def _threshold_sweep(network: Network, u: Block, v: Block, heard: Block, n: Bloc
 
 
 @kernel
-def _mean_field_sweep(network: Network, u: Block, v: Block, heard: Block, T: np.float32) -> None:
+def _mean_field_sweep(network: Wiring, u: Block, v: Block, heard: Block, T: np.float32) -> None:
     neurons, runs = u.shape
     for i in range(neurons):
         h = u[i]
@@ -155,7 +155,7 @@ def _mean_field_sweep(network: Network, u: Block, v: Block, heard: Block, T: np.
 
 
 @kernel
-def _gaussian_sweep(network: Network, u: Block, v: Block, heard: Block, n: Block, parameters: Block) -> None:
+def _gaussian_sweep(network: Wiring, u: Block, v: Block, heard: Block, n: Block, parameters: Block) -> None:
     dt, sigma, e = parameters
     neurons, runs = u.shape
     h = np.empty(runs, dtype=np.float32)

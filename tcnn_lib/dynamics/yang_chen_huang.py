@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tcnn_lib.core.validation import require_choice, require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, State
-from tcnn_lib.dynamics.kernels import Block, Network, exp_minus, floats, kernel, logistic, net_input
+from tcnn_lib.dynamics.kernels import Block, Wiring, exp_minus, floats, kernel, logistic, net_input
 from tcnn_lib.dynamics.schedules import decayed, require_decay_rate, sweeps_to_decay
-from tcnn_lib.validation import require_choice, require_number
 
 LONGEST_LOG_DECAY = 100_000
 SPENT_DIVISIONS = 100  # by then the product of the logarithms is beyond 1e50
@@ -72,13 +72,13 @@ class YangChenHuang(Graded):
     def initial_state(self, u: Block) -> State:
         return super().initial_state(u) | {"change": np.zeros_like(u)}
 
-    def sweep(self, network: Network, state: State, heard: Block, t: int) -> None:
+    def sweep(self, network: Wiring, state: State, heard: Block, t: int) -> None:
         parameters = floats(self.k, self.alpha, self.epsilon, self.control(t), self.p1, self.p2)
         _sweep(network, state["u"], state["change"], state["v"], heard, parameters)
 
 
 @kernel
-def _sweep(network: Network, u: Block, change: Block, v: Block, heard: Block, parameters: Block) -> None:
+def _sweep(network: Wiring, u: Block, change: Block, v: Block, heard: Block, parameters: Block) -> None:
     k, alpha, epsilon, z, p1, p2 = parameters
     neurons, runs = u.shape
     h = np.empty(runs, dtype=np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.validation import require_number, require_whole
+from tcnn_lib.core.validation import require_number, require_whole
 
 Array = NDArray[np.float64]
 

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import log_softmax, softmax
+from threadpoolctl import threadpool_limits
 
-from tcnn_lib.validation import finite_array, require_number, require_whole
+from tcnn_lib.core.validation import finite_array, require_number, require_whole
 
 Array = NDArray[np.float64]
 Layers = list[tuple[Array, Array]]
@@ -79,6 +80,7 @@ class Network:
         return [*signals, signals[-1] @ W.T + b]
 
 
+@threadpool_limits.wrap(limits=1)  # on matrices this small, more BLAS threads only fight
 def train(
     network: Network,
     inputs: ArrayLike,

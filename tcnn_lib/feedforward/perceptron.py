@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.validation import finite_array, require_whole
+from tcnn_lib.core.validation import finite_array, require_whole
 
 
 class Learning(NamedTuple):

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.batches import Progress
-from tcnn_lib.dynamics.kernels import kernel
-from tcnn_lib.dynamics.schedules import Geometric, Schedule, require_schedule
+from tcnn_lib.core.batches import Progress
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.validation import require_number
+from tcnn_lib.dynamics.schedules import Cooling, Geometric, require_schedule
 from tcnn_lib.jobshop.cost_tree import makespan_of
 from tcnn_lib.jobshop.encoding import Encoding
 from tcnn_lib.jobshop.shop import Numbers, Operations
-from tcnn_lib.validation import require_number
 
 Array = NDArray[np.float64]
 
@@ -25,7 +25,7 @@ class AnnealedNetwork:
     dM is the change in the decoded makespan, in mean durations. A run's answer is its last state.
     """
 
-    schedule: Schedule = Geometric(0.5, 0.02, sweeps=200)
+    schedule: Cooling = Geometric(0.5, 0.02, sweeps=200)
     feedback: float = 1.6
 
     def __post_init__(self) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcnn_lib.batches import Progress
-from tcnn_lib.dynamics.kernels import kernel
+from tcnn_lib.core.batches import Progress
+from tcnn_lib.core.compiling import kernel
 from tcnn_lib.jobshop.shop import Numbers, Operations, Shop, Times
 
 

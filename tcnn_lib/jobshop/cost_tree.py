@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.dynamics.kernels import kernel
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.validation import finite_array
 from tcnn_lib.jobshop.shop import Numbers, Operations, Schedule, Shop, Times, clashes, dispatch
-from tcnn_lib.validation import finite_array
 
 ROOT = -1  # time 0
 NOBODY = -2

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.energy import Energy, EnergyBuilder
+from tcnn_lib.core.energy import Energy, EnergyBuilder
+from tcnn_lib.core.validation import finite_array, require_number
 from tcnn_lib.jobshop.shop import Numbers, Shop
-from tcnn_lib.validation import finite_array, require_number
 
 MAX_NEURONS = 2500  # the global term joins every pair
 FORBIDDEN = 3.0  # the cost of an impossible cell, which no penalty can outweigh

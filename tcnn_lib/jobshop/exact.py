@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from tcnn_lib.batches import Progress, random_stream, wait_for
+from tcnn_lib.core.batches import Progress, random_stream, wait_for
+from tcnn_lib.core.progress import progress_bar
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.jobshop.baselines import MWKR
 from tcnn_lib.jobshop.shop import Schedule, Shop
-from tcnn_lib.progress import progress_bar
-from tcnn_lib.validation import require_number
 
 MAX_EXACT_OPERATIONS = 250
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tcnn_lib.core.validation import require_whole
 from tcnn_lib.jobshop.shop import MAX_OPERATIONS, Shop
-from tcnn_lib.validation import require_whole
 
 
 def two_by_two() -> Shop:

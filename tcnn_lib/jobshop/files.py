@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from tcnn_lib.files.saving import csv_bytes, save
+from tcnn_lib.files.tables import file_lines
 from tcnn_lib.jobshop import layouts, spreadsheets
 from tcnn_lib.jobshop.shop import Schedule, Shop, plain
-from tcnn_lib.saving import csv_bytes, save
-from tcnn_lib.tables import file_lines
 
 
 def read(path: str | Path, *, content: bytes | None = None) -> Shop:

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from tcnn_lib.files.tables import Row, is_number, read_numbers
 from tcnn_lib.jobshop.shop import MAX_OPERATIONS, Shop
-from tcnn_lib.tables import Row, is_number, read_numbers
 
 CSV_ADVICE = "For a CSV of operations, add a header that names the columns job, machine and duration"
 _SEPARATOR = re.compile(r"[\s;|，；]+")

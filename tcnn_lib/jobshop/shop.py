@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.dynamics.kernels import kernel
-from tcnn_lib.runs import format_cost
-from tcnn_lib.validation import finite_array, require_number, require_whole
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.runs import format_cost
+from tcnn_lib.core.validation import finite_array, require_number, require_whole
 
 MAX_OPERATIONS = 10_000
 LONGEST_DURATION = 1e11  # whole numbers stay exact when 10,000 of them are added

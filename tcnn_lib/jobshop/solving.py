@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tcnn_lib.batches import check_batch, each_run
+from tcnn_lib.core.batches import check_batch, each_run
+from tcnn_lib.core.runs import Runs
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics import Dynamics, minimise
 from tcnn_lib.jobshop.annealing import AnnealedNetwork
 from tcnn_lib.jobshop.baselines import ShopSearch
@@ -16,8 +18,6 @@ from tcnn_lib.jobshop.encoding import Encoding, encode
 from tcnn_lib.jobshop.exact import Exact
 from tcnn_lib.jobshop.shop import Schedule, Shop
 from tcnn_lib.jobshop.swaps import ChaoticSwaps
-from tcnn_lib.runs import Runs
-from tcnn_lib.validation import require_number
 
 Method = Dynamics | AnnealedNetwork | ShopSearch | Exact
 

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from itertools import islice
 
+from tcnn_lib.files.saving import without_guard
+from tcnn_lib.files.tables import FAILED_NUMBER, Row, headed, is_number, read_numbers, split_rows
 from tcnn_lib.jobshop.shop import MAX_OPERATIONS, Shop
-from tcnn_lib.saving import without_guard
-from tcnn_lib.tables import FAILED_NUMBER, Row, headed, is_number, read_numbers, split_rows
 
 HEADINGS = {
     "job": "job jobid jobname jobno part product auftrag 作业 工件 作业号 工件号",

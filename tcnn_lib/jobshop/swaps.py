@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcnn_lib.batches import Progress
-from tcnn_lib.dynamics.kernels import kernel
+from tcnn_lib.core.batches import Progress
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.jobshop.baselines import ShopSearch, non_delay
 from tcnn_lib.jobshop.shop import Numbers, Operations, Shop, Times, earliest_starts, machine_queues
-from tcnn_lib.validation import require_number, require_whole
 
 MAX_PAIRS = 5_000_000
 WORK_PER_REPORT = 2_000_000  # operations times steps: a small fraction of a second

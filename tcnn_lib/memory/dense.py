@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import softmax
 
-from tcnn_lib.dynamics.kernels import kernel
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.validation import finite_array, require_number, require_whole
 from tcnn_lib.memory.patterns import as_spins
-from tcnn_lib.validation import finite_array, require_number, require_whole
 
 
 class DenseMemory:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.validation import finite_array, require_choice, require_whole
+from tcnn_lib.core.validation import finite_array, require_choice, require_whole
 
 Array = NDArray[np.float64]
 

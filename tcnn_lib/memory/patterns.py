@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.validation import require_number
+from tcnn_lib.core.validation import require_number
 
 _DRAWINGS = """
 heart       cross       house       waves

@@ -1,4 +1,4 @@
-"""The course's look, and the way from a figure to a picture in a notebook."""
+"""New figures, and the way from one to a picture in a notebook."""
 
 import base64
 import io
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import matplotlib as mpl
 from IPython.display import display
 from matplotlib import font_manager
 from matplotlib.axes import Axes
@@ -14,30 +13,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PURPLE, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#666666"
-COLOURS = (BLUE, ORANGE, GREEN, RED, PURPLE, GREY)
+from tcnn_lib.plots.style import FONTS, CourseAxes, CourseFigure
 
 WIDTH_INCHES, DPI = 10.0, 100
 LONGEST_LABEL = 24
-CHINESE_FONTS = (
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "Microsoft YaHei",
-    "PingFang SC",
-    "WenQuanYi Zen Hei",
-)
-_installed = {font.name for font in font_manager.fontManager.ttflist}
-FONTS = ["DejaVu Sans", *(name for name in CHINESE_FONTS if name in _installed)]
-
-mpl.rc("font", size=13, family=FONTS)
-# A fixed titley spares every frame a search for the title's place.
-mpl.rc("axes", titlesize=14, titley=1.0, prop_cycle=f"cycler(color={list(COLOURS)})")
-mpl.rc("axes.formatter", min_exponent=4)  # 0.1 and 100 on a log axis, and not powers of ten
-mpl.rc("axes.spines", top=False, right=False)
-mpl.rc("legend", fontsize=12, framealpha=0.9, edgecolor="none")
-mpl.rc("lines", linewidth=2)
-mpl.rc("figure.constrained_layout", w_pad=0.1, h_pad=0.07)
 
 
 def figure(
@@ -49,9 +28,10 @@ def figure(
     **sharing: Any,
 ) -> tuple[Figure, Any]:
     """A figure as wide as the page, and its axes. Pyplot never sees it, so only `show` displays it."""
-    fig = Figure(figsize=(WIDTH_INCHES, height or 1.2 + 2.6 * rows), dpi=DPI, layout="constrained")
+    fig = CourseFigure(figsize=(WIDTH_INCHES, height or 1.2 + 2.6 * rows), dpi=DPI, layout="constrained")
     FigureCanvasAgg(fig)
-    return fig, fig.subplots(rows, columns, width_ratios=widths, **sharing)
+    options: Any = {"subplot_kw": {"axes_class": CourseAxes}} | sharing
+    return fig, fig.subplots(rows, columns, width_ratios=widths, **options)
 
 
 def axes(ax: Axes | None, **settings: Any) -> Axes:

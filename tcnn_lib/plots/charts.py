@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tcnn_lib.plots.canvas import BLUE, GREY, RED, axes
+from tcnn_lib.plots.canvas import axes
+from tcnn_lib.plots.style import BLUE, GREY, RED
 
 DASHES = ("-", "--", "-.", ":")
 

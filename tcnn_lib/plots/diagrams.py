@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse, Polygon, Rectangle
 
-from tcnn_lib.plots.canvas import BLUE, GREEN, GREY, ORANGE, RED, axes
+from tcnn_lib.plots.canvas import axes
+from tcnn_lib.plots.style import BLUE, GREEN, GREY, ORANGE, RED
 
 Point = Sequence[float] | np.ndarray
 

@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tcnn_lib.intervals import Rate
-from tcnn_lib.plots.canvas import BLUE, RED, axes
+from tcnn_lib.core.rates import Rate
+from tcnn_lib.plots.canvas import axes
 from tcnn_lib.plots.charts import guides, label_log_axis
+from tcnn_lib.plots.style import AS_TYPED, BLUE, RED
 
 Estimate = Rate | Sequence[float]
 
@@ -22,7 +23,7 @@ def bars(estimates: Mapping[str, Estimate], *, ax: Axes | None = None, **setting
     rows = np.arange(len(centre))
     ax.barh(rows, centre, color=BLUE, alpha=0.7)
     ax.hlines(rows, low, high, color="black")
-    ax.set_yticks(rows, list(estimates), parse_math=False)
+    ax.set_yticks(rows, list(estimates), **AS_TYPED)
     ax.set_ylim(len(rows) - 0.4, -0.6)
     return ax
 
@@ -65,7 +66,7 @@ def strips(
     rows = np.arange(len(groups))
     ax.hlines(rows + 0.25, low, high, color="black")
     ax.plot(centre, rows + 0.25, "D", color="black")
-    ax.set_yticks(rows, list(groups), parse_math=False)
+    ax.set_yticks(rows, list(groups), **AS_TYPED)
     ax.set_ylim(len(groups) - 0.4, -0.6)
     return guides(ax, None, mark)
 

@@ -10,8 +10,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tcnn_lib.plots.canvas import BLUE, GREY, ORANGE, RED, axes, figure
+from tcnn_lib.plots.canvas import axes, figure
 from tcnn_lib.plots.charts import dots
+from tcnn_lib.plots.style import BLUE, GREY, ORANGE, RED
 
 
 def cobweb(

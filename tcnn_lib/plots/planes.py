@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tcnn_lib.plots.canvas import BLUE, ORANGE, RED, axes, figure
+from tcnn_lib.plots.canvas import axes, figure
+from tcnn_lib.plots.style import AS_TYPED, BLUE, ORANGE, RED
 
 
 def landscape(
@@ -91,8 +92,8 @@ def heatmap(
     image: Any = ax.imshow(table, cmap="Blues", aspect="auto", interpolation="nearest")
     if limits:
         image.set_clim(*limits)
-    ax.set_xticks(range(len(columns)), map(str, columns), parse_math=False)
-    ax.set_yticks(range(len(rows)), map(str, rows), parse_math=False)
+    ax.set_xticks(range(len(columns)), map(str, columns), **AS_TYPED)
+    ax.set_yticks(range(len(rows)), map(str, rows), **AS_TYPED)
     ax.spines[:].set_visible(True)
     for (row, column), value in np.ndenumerate(table) if digits is not None else ():
         text = "–" if np.isnan(value) else f"{value + 0:.{digits}f}"
@@ -130,5 +131,5 @@ def picture_rows(rows: Mapping[str, Any], shape: tuple[int, int], *, ax: Axes | 
     ax = pictures(stack, columns=len(stack) // len(rows), ax=ax or figure(height=1.05 * len(rows))[1])
     for number, name in enumerate(rows):
         height = 1 - (number + 0.55) / len(rows)
-        ax.text(-0.02, height, name, transform=ax.transAxes, ha="right", va="center", parse_math=False)
+        ax.text(-0.02, height, name, transform=ax.transAxes, ha="right", va="center", **AS_TYPED)
     return ax

@@ -9,12 +9,13 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from tcnn_lib.core.runs import format_cost
 from tcnn_lib.jobshop import Schedule, Shop
 from tcnn_lib.jobshop.shop import clashes
-from tcnn_lib.plots.canvas import RED, axes, drawable_labels, figure
+from tcnn_lib.plots.canvas import axes, drawable_labels, figure
 from tcnn_lib.plots.diagrams import arrow, node, sheet
 from tcnn_lib.plots.planes import heatmap
-from tcnn_lib.runs import format_cost
+from tcnn_lib.plots.style import AS_TYPED, RED
 
 # Pale, so that black labels read on them. Past six jobs they repeat, and the label tells jobs apart.
 JOB_COLOURS = ("#8CC3E6", "#F3C966", "#7FCEB9", "#EAAE80", "#E5BCD3", "#C4C4C4")
@@ -55,13 +56,13 @@ def timetable(
         PolyCollection(list(corners[list(marked)]), facecolors="none", edgecolors="black", linewidths=3)
     )
     if ops.machines <= 20:
-        ax.set_yticks(range(ops.machines), drawable_labels(shop.machine_names), parse_math=False)
+        ax.set_yticks(range(ops.machines), drawable_labels(shop.machine_names), **AS_TYPED)
     jobs = drawable_labels(shop.job_names)
     names = shop.codes if codes else [jobs[job] for job in ops.job]
     for op in range(len(shop)) if len(shop) <= MOST_LABELS else ():
         if ops.duration[op] >= 0.011 * len(names[op]) * ax.get_xlim()[1]:
             place = ((begin[op] + end[op]) / 2, row[op])
-            ax.text(*place, names[op], ha="center", va="center", fontsize=11, parse_math=False)
+            ax.text(*place, names[op], ha="center", va="center", fontsize=11, **AS_TYPED)
     return ax
 
 

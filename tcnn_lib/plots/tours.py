@@ -11,8 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.plots.canvas import BLUE, COLOURS, RED, axes, drawable_labels, figure
-from tcnn_lib.runs import Trace, format_cost
+from tcnn_lib.core.runs import Trace, format_cost
+from tcnn_lib.plots.canvas import axes, drawable_labels, figure
+from tcnn_lib.plots.style import AS_TYPED, BLUE, COLOURS, RED
 from tcnn_lib.tsp import Cities, Tour, decode
 
 MOST_LABELS = 30
@@ -60,7 +61,7 @@ def neuron_grid(cities: Cities, v: ArrayLike, *, ax: Axes | None = None, **setti
     ax.spines[:].set_visible(True)
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     if len(cities) <= 12:
-        ax.set_yticks(range(len(cities)), drawable_labels(cities.names), parse_math=False)
+        ax.set_yticks(range(len(cities)), drawable_labels(cities.names), **AS_TYPED)
     return ax
 
 
@@ -118,5 +119,5 @@ def _map(cities: Cities, ax: Axes | None, names: bool, settings: dict[str, Any])
     ax.plot(*xy.T, "o", color="black", markersize=5 if len(cities) <= 100 else 1.5, zorder=3)
     if names and len(cities) <= MOST_LABELS:
         for label, point in zip(drawable_labels(cities.names), xy, strict=True):
-            ax.annotate(label, point, (4, 4), textcoords="offset points", fontsize=11, parse_math=False)
+            ax.annotate(label, point, (4, 4), textcoords="offset points", fontsize=11, **AS_TYPED)
     return ax, xy

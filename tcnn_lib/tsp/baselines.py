@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.batches import Progress
-from tcnn_lib.dynamics.kernels import kernel
+from tcnn_lib.core.batches import Progress
+from tcnn_lib.core.compiling import kernel
 
 Order = NDArray[np.int64]
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
-from tcnn_lib.runs import format_cost
-from tcnn_lib.validation import finite_array
+from tcnn_lib.core.runs import format_cost
+from tcnn_lib.core.validation import finite_array
 
 MAX_CITIES = 5000
 LARGEST_VALUE = 1e100  # squares and sums of anything smaller stay finite

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from tcnn_lib.batches import check_batch
+from tcnn_lib.core.batches import check_batch
+from tcnn_lib.core.progress import progress_bar
+from tcnn_lib.core.runs import SAME_COST
 from tcnn_lib.dynamics import Dynamics
-from tcnn_lib.progress import progress_bar
-from tcnn_lib.runs import SAME_COST
 from tcnn_lib.tsp.cities import Cities
 from tcnn_lib.tsp.exact import Exact
 from tcnn_lib.tsp.solving import solve

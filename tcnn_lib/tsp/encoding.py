@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.energy import Energy, EnergyBuilder
+from tcnn_lib.core.validation import finite_array, require_number
 from tcnn_lib.dynamics import ChenAihara, Dynamics
-from tcnn_lib.dynamics.kernels import kernel
-from tcnn_lib.energy import Energy, EnergyBuilder
 from tcnn_lib.tsp.cities import Cities, Tour
-from tcnn_lib.validation import finite_array, require_number
 
 MAX_NETWORK_CITIES = 150
 MAX_DENSE_CITIES = 50  # the 1985 energy joins every pair of neurons

@@ -11,9 +11,9 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse.csgraph import connected_components, depth_first_order
 
-from tcnn_lib.batches import wait_for
-from tcnn_lib.progress import progress_bar
-from tcnn_lib.validation import require_number
+from tcnn_lib.core.batches import wait_for
+from tcnn_lib.core.progress import progress_bar
+from tcnn_lib.core.validation import require_number
 
 MAX_EXACT_CITIES = 500
 

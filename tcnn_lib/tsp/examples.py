@@ -7,8 +7,8 @@ from typing import Any
 import airportsdata
 import numpy as np
 
+from tcnn_lib.core.validation import require_whole
 from tcnn_lib.tsp.cities import MAX_CITIES, Cities
-from tcnn_lib.validation import require_whole
 
 # Wilson and Pawley, Biological Cybernetics 58, 63-70, 1988.
 TEN_CITIES = (

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tcnn_lib.saving import save
-from tcnn_lib.tables import file_lines
+from tcnn_lib.files.saving import save
+from tcnn_lib.files.tables import file_lines
 from tcnn_lib.tsp import spreadsheets, tsplib
 from tcnn_lib.tsp.cities import Cities, Tour
 

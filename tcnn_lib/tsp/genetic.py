@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.batches import Progress
-from tcnn_lib.dynamics.kernels import kernel
+from tcnn_lib.core.batches import Progress
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.tsp.baselines import Order, TourSearch
-from tcnn_lib.validation import require_number, require_whole
 
 CHILDREN_PER_SWEEP = 50  # about as many look-ups of a distance as a sweep of a local search
 CITY_VISITS_PER_REPORT = 20_000

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from tcnn_lib.batches import Progress, random_stream
-from tcnn_lib.dynamics.kernels import inlined, kernel
+from tcnn_lib.core.batches import Progress, random_stream
+from tcnn_lib.core.compiling import inlined, kernel
+from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.tsp.baselines import NearestNeighbour, Order, TourSearch
 from tcnn_lib.tsp.cities import Cities, Tour
 from tcnn_lib.tsp.moves import KINDS, Array, Map, Ring, keep_if_best, measure, move, price, untie
-from tcnn_lib.validation import require_number, require_whole
 
 UNTYING_SWEEPS = (16, 64, 256, 1024)
 CITY_VISITS_PER_RUN, CITY_VISITS_PER_REPORT = 7_000_000, 100_000

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.dynamics.kernels import inlined, kernel
+from tcnn_lib.core.compiling import inlined, kernel
 
 Numbers = NDArray[np.int64]
 Array = NDArray[np.float64]

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from tcnn_lib.batches import check_batch, each_run, random_stream
+from tcnn_lib.core.batches import check_batch, each_run, random_stream
+from tcnn_lib.core.energy import Energy
+from tcnn_lib.core.progress import progress_bar
+from tcnn_lib.core.runs import Runs, format_cost
+from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics import ChenAihara, Dynamics, minimise
-from tcnn_lib.energy import Energy
-from tcnn_lib.progress import progress_bar
-from tcnn_lib.runs import Runs, format_cost
 from tcnn_lib.tsp.baselines import TourSearch
 from tcnn_lib.tsp.cities import Cities, Tour
 from tcnn_lib.tsp.encoding import decode, encode, tour_lengths
 from tcnn_lib.tsp.exact import Exact
-from tcnn_lib.validation import require_number
 
 Method = Dynamics | TourSearch | Exact | FunctionType
 

@@ -3,7 +3,15 @@
 import re
 from itertools import islice
 
-from tcnn_lib.tables import FAILED_NUMBER, Row, count_numbers, headed, is_number, read_numbers, split_rows
+from tcnn_lib.files.tables import (
+    FAILED_NUMBER,
+    Row,
+    count_numbers,
+    headed,
+    is_number,
+    read_numbers,
+    split_rows,
+)
 from tcnn_lib.tsp.cities import MAX_CITIES, Cities, check_count
 
 HEADINGS = {

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from tcnn_lib.tables import Row, read_numbers
+from tcnn_lib.files.tables import Row, read_numbers
 from tcnn_lib.tsp.cities import Cities, Tour, check_count, checked_array
 
 Array = NDArray[np.float64]

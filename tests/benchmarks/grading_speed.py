@@ -8,9 +8,9 @@ import pandas as pd
 from homework_tools import hand_in, solved
 from nbformat.v4 import new_code_cell
 
-from tcnn_lib.teaching.homework.grading import grade
-from tcnn_lib.teaching.homework.masters import Master
-from tcnn_lib.teaching.homework.sandbox import Limits
+from tcnn_tools.homework.grading import grade
+from tcnn_tools.homework.masters import Master
+from tcnn_tools.homework.sandbox import Limits
 
 SET, STUDENTS = "hw6_project", 50
 

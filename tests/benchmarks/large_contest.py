@@ -7,7 +7,7 @@ import nbformat
 import pandas as pd
 
 from tcnn_lib import mean_interval
-from tcnn_lib.teaching.lessons import course_lessons
+from tcnn_tools.lessons import course_lessons
 
 
 def measure():

@@ -11,7 +11,7 @@ import nbformat
 import pandas as pd
 from nbformat.v4 import new_code_cell
 
-from tcnn_lib.teaching import lessons
+from tcnn_tools import lessons
 
 PROBE = """
 import json, resource, statistics, time

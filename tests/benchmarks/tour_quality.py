@@ -8,7 +8,7 @@ import pandas as pd
 from support import OPTIMISERS, TSPLIB, tsplib_optima
 
 from tcnn_lib import tsp
-from tcnn_lib.batches import Progress
+from tcnn_lib.core.batches import Progress
 from tcnn_lib.dynamics import ChenAihara
 
 

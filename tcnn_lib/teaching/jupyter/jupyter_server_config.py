@@ -26,3 +26,6 @@ warnings.filterwarnings("ignore", r"Overriding existing pre_save_hook \(keep_pic
 # JupyterHub needs a real dict here, and not traitlets' lazy `.update`.
 c.ServerApp.tornado_settings = {"websocket_max_message_size": 510_000_000}
 os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).resolve().with_name("kernel_startup.py")))
+# Lessons multiply small matrices. BLAS starts a thread for every core that it sees, and on a busy machine,
+# or on Binder, which shows dozens and grants one, those threads make a lesson ten times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -5,16 +5,16 @@ import json
 from contextlib import ExitStack
 from pathlib import Path
 
-from tcnn_lib.batches import Progress, in_parallel
-from tcnn_lib.saving import replace_whole
-from tcnn_lib.teaching.homework.exports import File, submitted_files
-from tcnn_lib.teaching.homework.marking import GraderFault, mark
-from tcnn_lib.teaching.homework.masters import FORMAT, Master
-from tcnn_lib.teaching.homework.reports import Result, write_reports
-from tcnn_lib.teaching.homework.sandbox import Limits, bubblewrap, sandbox_problem
-from tcnn_lib.teaching.homework.submissions import parse
-from tcnn_lib.teaching.homework.written import Sheet
-from tcnn_lib.validation import require_number, require_whole
+from tcnn_lib.core.batches import Progress, in_parallel
+from tcnn_lib.core.validation import require_number, require_whole
+from tcnn_lib.files.saving import replace_whole
+from tcnn_tools.homework.exports import File, submitted_files
+from tcnn_tools.homework.marking import GraderFault, mark
+from tcnn_tools.homework.masters import FORMAT, Master
+from tcnn_tools.homework.reports import Result, write_reports
+from tcnn_tools.homework.sandbox import Limits, bubblewrap, sandbox_problem
+from tcnn_tools.homework.submissions import parse
+from tcnn_tools.homework.written import Sheet
 
 
 def grade(master: Master, source: Path, out: Path, limits: Limits) -> tuple[list[Result], int]:

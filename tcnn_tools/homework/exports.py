@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from tcnn_lib.tables import text_of
-from tcnn_lib.teaching.homework.names import from_a_platform, owners
+from tcnn_lib.files.tables import text_of
+from tcnn_tools.homework.names import from_a_platform, owners
 
 MAX_FILE_BYTES = 50_000_000
 MAX_FILES_PER_STUDENT = 200

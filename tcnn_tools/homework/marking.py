@@ -11,9 +11,9 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from tcnn_lib.teaching.homework.masters import Master, Question
-from tcnn_lib.teaching.homework.sandbox import Limits, Stopped, Worker
-from tcnn_lib.teaching.homework.submissions import Submission
+from tcnn_tools.homework.masters import Master, Question
+from tcnn_tools.homework.sandbox import Limits, Stopped, Worker
+from tcnn_tools.homework.submissions import Submission
 
 STARTING_SECONDS = 300  # the locked cells are ours, and only a very slow machine needs long for them
 LIMITS_PER_SUBMISSION = 20

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-PACKAGE = Path(__file__).parents[2]
+HOME_OF_PACKAGES = Path(__file__).parents[2]
+PACKAGES = [HOME_OF_PACKAGES / name for name in ("tcnn_lib", "tcnn_tools")]
 MAX_REPLY_BYTES, MAX_PROCESSES, SCRATCH_BYTES = 20_000_000, 16, 200_000_000
 POLL_SECONDS = 0.05
 
@@ -53,7 +54,7 @@ def bubblewrap(hidden: tuple[Path, ...] = ()) -> list[str]:
     )
     python += [target.parents[1] / part for target in link for part in ("bin", "lib")]
     shown: list[Path] = []
-    for path in [*system, *python, *map(Path, _library_folders()), PACKAGE]:
+    for path in [*system, *python, *map(Path, _library_folders()), *PACKAGES]:
         if path.exists() and not any(path.is_relative_to(other) for other in shown):
             shown.append(path)
             command += ["--ro-bind", str(path), str(path)]
@@ -92,7 +93,7 @@ class Worker:
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
         }
-        environment |= {"PYTHONPATH": os.pathsep.join([str(PACKAGE.parent), *_library_folders()])}
+        environment |= {"PYTHONPATH": os.pathsep.join([str(HOME_OF_PACKAGES), *_library_folders()])}
         environment |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
         program = [sys.executable, "-m", f"{__package__}.worker", str(limits.megabytes * 10**6)]
         self._process: Any = psutil.Popen(

@@ -10,8 +10,8 @@ import joblib
 import numba
 import numpy as np
 
-from tcnn_lib.progress import progress_bar
-from tcnn_lib.validation import require_whole
+from tcnn_lib.core.progress import progress_bar
+from tcnn_lib.core.validation import require_whole
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

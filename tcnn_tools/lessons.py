@@ -5,7 +5,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from tcnn_lib.teaching import slides
+import tcnn_lib
+from tcnn_tools import slides
 
 PATTERN = "[0-9][0-9]_*.ipynb"
 MAX_LESSON_BYTES = 1_000_000
@@ -13,7 +14,7 @@ MAX_LESSON_BYTES = 1_000_000
 
 def course_lessons() -> list[Path]:
     """A wheel carries the lessons inside the package. A checkout has them beside it."""
-    package = Path(__file__).parents[1]
+    package = Path(tcnn_lib.__file__).parent
     return sorted((package / "lessons").glob(PATTERN)) or sorted((package.parent / "notebooks").glob(PATTERN))
 
 

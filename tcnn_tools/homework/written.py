@@ -5,8 +5,8 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-from tcnn_lib.saving import csv_bytes, replace_whole, without_guard
-from tcnn_lib.tables import Row, file_lines, read_numbers
+from tcnn_lib.files.saving import csv_bytes, replace_whole, without_guard
+from tcnn_lib.files.tables import Row, file_lines, read_numbers
 
 COLUMNS = ["key", "student", "question", "out of", "marks", "comment", "answer"]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import nbformat
 
-from tcnn_lib.saving import save
-from tcnn_lib.teaching.homework.grading import grade
-from tcnn_lib.teaching.homework.masters import DEFAULT_FOLDER, Master
-from tcnn_lib.teaching.homework.sandbox import Limits
+from tcnn_lib.files.saving import save
+from tcnn_tools.homework.grading import grade
+from tcnn_tools.homework.masters import DEFAULT_FOLDER, Master
+from tcnn_tools.homework.sandbox import Limits
 
 
 def add_to(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tcnn_lib.intervals import Rate, rate
+from tcnn_lib.core.rates import Rate, rate
 
 Answer = TypeVar("Answer")
 

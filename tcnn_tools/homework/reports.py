@@ -9,9 +9,9 @@ from typing import Any
 
 import jinja2
 
-from tcnn_lib.saving import csv_bytes, replace_whole
-from tcnn_lib.teaching.homework.masters import Master
-from tcnn_lib.teaching.homework.written import Marked, Sheet
+from tcnn_lib.files.saving import csv_bytes, replace_whole
+from tcnn_tools.homework.masters import Master
+from tcnn_tools.homework.written import Marked, Sheet
 
 PAGE = jinja2.Environment(autoescape=True).from_string("""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import nbformat
 import numpy as np
 
+from tcnn_lib.core.validation import require_whole
 from tcnn_lib.teaching.feedback import Feedback
-from tcnn_lib.validation import require_whole
 
-DEFAULT_FOLDER = Path(__file__).parents[3] / "notebooks" / "instructor"
+DEFAULT_FOLDER = Path(__file__).parents[2] / "notebooks" / "instructor"
 FORMAT = 1
 TERM = re.compile(r"^TERM = (\d{1,9})\b", re.MULTILINE)
 # As in nbgrader, a delimiter may stand anywhere in its line.

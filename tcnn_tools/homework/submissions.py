@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from tcnn_lib.teaching.homework.masters import CODE_STUB, EXPERIMENT_STUB, TERM, TEXT_STUB, Master
+from tcnn_tools.homework.masters import CODE_STUB, EXPERIMENT_STUB, TERM, TEXT_STUB, Master
 
 LONGEST_ANSWER = 10_000
 CHECK_CELL = re.compile(r"\s*check_(example|rules)\(")

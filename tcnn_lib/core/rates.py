@@ -1,12 +1,8 @@
-"""How far a rate or a mean can be trusted."""
+"""How far a rate can be trusted."""
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import stdtrit
-
-from tcnn_lib.validation import finite_array, require_whole
+from tcnn_lib.core.validation import require_whole
 
 NORMAL_QUANTILE_95 = 1.959963984540054
 
@@ -33,11 +29,3 @@ def rate(hits: int, trials: int) -> Rate:
     centre = (hits + z2 / 2) / (trials + z2)
     radius = (z2 * (hits * (trials - hits) / trials + z2 / 4)) ** 0.5 / (trials + z2)
     return Rate(int(hits), int(trials), hits / trials, max(0.0, centre - radius), min(1.0, centre + radius))
-
-
-def mean_interval(values: ArrayLike) -> tuple[float, float, float]:
-    """The mean of independent values, and the ends of its 95% interval by Student's t."""
-    sample = finite_array("values", values).ravel()
-    require_whole("the number of values", sample.size, at_least=2)
-    mean, radius = sample.mean(), stdtrit(sample.size - 1, 0.975) * sample.std(ddof=1) / np.sqrt(sample.size)
-    return float(mean), float(mean - radius), float(mean + radius)

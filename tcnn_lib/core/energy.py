@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from tcnn_lib.validation import finite_array, require_number, require_whole
+from tcnn_lib.core.validation import finite_array, require_number, require_whole
 
 
 class Energy:

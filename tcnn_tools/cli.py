@@ -8,8 +8,9 @@ from pathlib import Path
 
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
-from tcnn_lib.teaching import lessons, slides
-from tcnn_lib.teaching.homework import commands as homework_commands
+import tcnn_lib
+from tcnn_tools import lessons, slides
+from tcnn_tools.homework import commands as homework_commands
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -62,7 +63,8 @@ def _start(arguments: argparse.Namespace) -> None:
             f"--LabApp.default_url=/lab/tree/{first.name}",
             "--allow-root",
         ]
-        ours, theirs = Path(__file__).with_name("jupyter"), os.environ.get("JUPYTER_CONFIG_PATH")
+        ours = Path(tcnn_lib.__file__).parent / "teaching" / "jupyter"
+        theirs = os.environ.get("JUPYTER_CONFIG_PATH")
         os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [theirs, str(ours)]))
         LabApp.launch_instance(options + ["--no-browser"] * arguments.no_browser)
 

@@ -1,0 +1,1 @@
+"""Comparing methods fairly: contests, tuning and intervals."""
