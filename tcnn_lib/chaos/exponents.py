@@ -63,6 +63,10 @@ def network_exponents(
     again after each. The exponents are the mean logarithms of how much its sides had grown.
     """
     require_whole("the number of neurons", energy.size, at_least=1, at_most=MAX_DENSE_NEURONS)
+    if energy.limits is not None:
+        raise ValueError(
+            "the exponents are for an energy with no at_most or at_least, which are not in its W"
+        )
     count = energy.size if count is None else count
     require_whole("count", count, at_least=1, at_most=energy.size)
     require_whole("sweeps", sweeps, at_least=1)

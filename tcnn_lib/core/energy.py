@@ -1,19 +1,64 @@
-"""The quadratic energy E(v) = -1/2 v'Wv - b'v + c, and a builder that turns rules into W and b."""
+"""The energy E(v) = -1/2 v'Wv - b'v + c, which is also the simplest problem: find its lowest 0/1 state."""
 
 import math
-from typing import Any, Self
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from tcnn_lib.core.validation import finite_array, require_number, require_whole
+from tcnn_lib.core import qubo
+from tcnn_lib.core.problem import Broken, Landscape, Outputs, Problem
+from tcnn_lib.core.units import unit_free
+from tcnn_lib.core.validation import finite_array, require_choice, require_number, require_size
+
+Array = NDArray[np.float64]
+
+ENUMERATED_NEURONS, PATIENTLY_ENUMERATED_NEURONS = 16, 20
+STATES_AT_ONCE = 2**12
 
 
-class Energy:
-    """An energy over neurons arranged in `shape`. W is sparse and symmetric, and may have a diagonal."""
+class Limits(NamedTuple):
+    """Each row r adds weights[r]/2 max(0, sizes[r] . v - bounds[r])^2 to an energy: nothing while it holds."""
 
-    def __init__(self, W: Any, b: ArrayLike, c: float = 0.0, shape: tuple[int, ...] | None = None) -> None:
+    sizes: Any
+    bounds: Array
+    weights: Array
+
+    def penalty(self, states: Array) -> Array:
+        return np.sum(self.weights / 2 * np.maximum(0, states @ self.sizes.T - self.bounds) ** 2, axis=1)
+
+    def net_input(self, states: Array) -> Array:
+        """For each neuron, the penalty with it off less the penalty with it on."""
+        entries = sparse.coo_array(self.sizes)
+        row, neuron, size = entries.row, entries.col, entries.data
+        others = (states @ self.sizes.T - self.bounds)[:, row] - size * states[:, neuron]
+        relief = self.weights[row] / 2 * (np.maximum(0, others) ** 2 - np.maximum(0, others + size) ** 2)
+        return np.array([np.bincount(neuron, each, states.shape[1]) for each in relief])
+
+
+class Energy(Problem[NDArray[np.int64]]):
+    """E(v) = -1/2 v'Wv - b'v + c. Call it with a state, or give it to `solve` or `minimise`.
+
+    W:       the weights between neurons: a symmetric matrix, dense or sparse. It may have a diagonal.
+    b:       a bias for each neuron.
+    c:       a constant, which changes the value of E and nothing else.
+    shape:   how the neurons are arranged, such as (8, 8). Left out, they stand in one row.
+    limits:  the penalties of a builder's `at_most` and `at_least`, which add to E and are not in W and b.
+    """
+
+    terms: tuple[str, ...] = ("cost",)  # the parts of the energy, to each of which `solve` can give a weight
+
+    def __init__(
+        self,
+        W: Any,
+        b: ArrayLike,
+        c: float = 0.0,
+        shape: tuple[int, ...] | None = None,
+        limits: Limits | None = None,
+    ) -> None:
         self.b = finite_array("b", b).ravel()
         self.size = self.b.size
         self.shape = shape or (self.size,)
@@ -21,6 +66,7 @@ class Energy:
             raise ValueError(f"b must hold one bias per neuron, and has {self.size} for shape {self.shape}")
         if np.shape(W) != (self.size, self.size):
             raise ValueError(f"W must be {self.size} x {self.size} to match b, not {np.shape(W)}")
+        require_size(self.size, int((W.nnz if sparse.issparse(W) else np.count_nonzero(W)) - self.size) // 2)
         self.W = sparse.csr_array(W, dtype=float)
         if not np.isfinite(self.W.data).all():
             raise ValueError("W must be finite")
@@ -28,24 +74,111 @@ class Energy:
         if asymmetry.size and np.abs(asymmetry).max() > 1e-9 * np.abs(self.W.data).max():
             raise ValueError("W must be symmetric: without that, Wv + b is not the slope of any energy")
         require_number("c", c)
-        self.c = float(c)
+        self.c, self.limits = float(c), limits
+        self.labels: Sequence[Hashable] = range(self.size)
+
+    @staticmethod
+    def from_qubo(Q: Mapping[tuple[Any, Any], float], offset: float | None = None) -> "Energy":
+        """E = offset + the sum of Q[i, j] v_i v_j, from a dictionary such as dimod's {(i, j): number}.
+
+        If all variables are whole numbers from 0 up, they are the neurons' numbers. Otherwise they are
+        numbered in order of appearance, and `energy.labels` lists them. A QUBO from `to_qubo` brings its offset.
+        """
+        W, b, labels = qubo.to_arrays(Q)
+        energy = Energy(W, b, getattr(Q, "offset", 0.0) if offset is None else offset)
+        energy.labels = labels
+        return energy
+
+    def to_qubo(self) -> qubo.Qubo:
+        """The dictionary {(i, j): number} that dimod and most other solvers take. Its `offset` is the constant.
+
+        Variable i is neuron i of the flattened state. Limits need helper variables, numbered from `size` on:
+        with the helpers at their best, the QUBO plus its offset equals E on every 0/1 state.
+        """
+        W, b, c = self.W, self.b, self.c
+        if self.limits is not None:
+            W, b, c = qubo.with_slack(W, b, c, *self.limits)
+        return qubo.from_arrays(*without_diagonal(W, b), c, [*self.labels, *range(self.size, len(b))])
 
     def __call__(self, v: ArrayLike) -> Any:
         """E of one state, or of each state in a stack. A state is flat or has the energy's shape."""
         states = self._flatten(v)
         rows = states.reshape(-1, self.size)
-        values = -0.5 * np.sum(rows * (rows @ self.W), axis=1) - rows @ self.b + self.c
+        values = -0.5 * np.sum(rows * (self.W @ rows.T).T, axis=1) - rows @ self.b + self.c
+        if self.limits is not None:
+            values += self.limits.penalty(rows)
         return float(values[0]) if states.ndim == 1 else values.reshape(states.shape[:-1])
 
-    def net_input(self, v: ArrayLike) -> NDArray[np.float64]:
-        """h = Wv + b, in the shape of v."""
+    def net_input(self, v: ArrayLike) -> Array:
+        """h = Wv + b, with the push of any limits, in the shape of v."""
         rows = self._flatten(v).reshape(-1, self.size)
-        return np.reshape(rows @ self.W + self.b, np.shape(v))
+        h = rows @ self.W + self.b
+        return np.reshape(h if self.limits is None else h + self.limits.net_input(rows), np.shape(v))
 
     def __repr__(self) -> str:
-        return f"Energy({' x '.join(map(str, self.shape))} neurons, {self.W.nnz:,} non-zero weights)"
+        limits = "" if self.limits is None else f", {len(self.limits.bounds):,} x at_most or at_least"
+        return f"Energy({' x '.join(map(str, self.shape))} neurons, {self.W.nnz:,} non-zero weights{limits})"
 
-    def _flatten(self, v: ArrayLike) -> NDArray[np.float64]:
+    @property
+    def energy(self) -> "Energy":
+        return self
+
+    def judge(self, proposal: Any) -> tuple[NDArray[np.int64], float]:
+        state = self._binary(proposal)
+        return state, self(state)
+
+    def costs(self, states: Outputs) -> Array:
+        """The cost of each state in a stack, read as v > 1/2, and NaN where that breaks a rule."""
+        return self(states > 0.5)
+
+    def faults(self, states: Outputs) -> NDArray[np.int64]:
+        """How many rules each state in a stack breaks."""
+        return np.zeros(len(states), dtype=np.int64)
+
+    def as_written(self) -> Landscape:
+        return Landscape(self, self.read, self.costs)
+
+    def landscape(self, cost_weight: float, *, weights: Mapping[str, float] | None = None) -> Landscape:
+        """With no `weights` it is run as it stands, since it has no rules against which to weigh a cost."""
+        if weights is None:
+            return self.as_written()
+        weight, (W, b) = self._checked(weights).get("cost", 1), self._unit_free
+        scaled = Energy(weight * W, weight * b, shape=self.shape)
+        return Landscape(scaled, self.read, scaled.costs)
+
+    def prove_optimum(self, patient: bool = False) -> float | None:
+        """By trying every state."""
+        if self.size > (PATIENTLY_ENUMERATED_NEURONS if patient else ENUMERATED_NEURONS):
+            return None
+        numbers = np.arange(2**self.size).reshape(-1, min(2**self.size, STATES_AT_ONCE), 1)
+        lowest = np.fmin.reduce([self.costs(some >> np.arange(self.size) & 1) for some in numbers], axis=None)
+        return None if np.isnan(lowest) else float(lowest)
+
+    def for_compiled(self) -> tuple[Array, Array]:
+        require_size(self.size, math.comb(self.size, 2))
+        return self.W.toarray(), self.b.copy()
+
+    @cached_property
+    def _unit_free(self) -> tuple[Any, Array]:
+        return unit_free(*without_diagonal(self.W, self.b))
+
+    def _checked(self, weights: Any) -> Mapping[str, float]:
+        if not isinstance(weights, Mapping):
+            raise ValueError(f"weights must be a dictionary such as {dict.fromkeys(self.terms, 1)}")
+        for term, weight in weights.items():
+            require_choice("each key of weights", term, self.terms)
+            require_number(f"the weight of {term}", weight, at_least=0, at_most=1e9)
+        return weights
+
+    def _binary(self, proposal: Any) -> NDArray[np.int64]:
+        state = finite_array("the answer", proposal)
+        if state.shape not in (self.shape, (self.size,)):
+            raise Broken(f"the answer must have shape {self.shape}, not {state.shape}")
+        if ((state != 0) & (state != 1)).any():
+            raise Broken("the answer must hold only 0 and 1")
+        return state.astype(np.int64).reshape(self.shape)
+
+    def _flatten(self, v: ArrayLike) -> Array:
         states = np.asarray(v, dtype=float)
         if states.shape[-len(self.shape) :] == self.shape:
             return states.reshape(*states.shape[: -len(self.shape)], self.size)
@@ -54,76 +187,9 @@ class Energy:
         raise ValueError(f"a state must have shape {self.shape} or ({self.size},), not {states.shape}")
 
 
-class EnergyBuilder:
-    """Write rules about 0/1 neurons, and get the energy that enforces them.
-
-    `neurons` holds each neuron's number, so NumPy indexing picks the ones that a rule is about:
-
-    >>> builder = EnergyBuilder(2, 3)                    # two people, three desks
-    >>> desk = builder.neurons
-    >>> for person in range(2):
-    ...     _ = builder.exactly_one(desk[person])        # each person takes exactly one desk
-    >>> _ = builder.pair_cost(desk[0], desk[1], 5.0)     # sharing a desk costs 5
-    >>> energy = builder.build()
-    >>> energy([[1, 0, 0], [0, 1, 0]]), energy([[1, 0, 0], [1, 0, 0]])
-    (0.0, 5.0)
-
-    Squares are reduced with v^2 = v, which is exact on 0/1 states, so W has no diagonal.
-    """
-
-    def __init__(self, *shape: int) -> None:
-        if not shape:
-            raise ValueError("give the size of the network, such as EnergyBuilder(8) or EnergyBuilder(4, 4)")
-        for length in shape:
-            require_whole("each size of the network", length, at_least=1)
-        self.neurons = np.arange(math.prod(shape), dtype=np.int32).reshape(shape)
-        self._pairs: list[tuple[NDArray[Any], NDArray[Any], NDArray[Any]]] = []
-        self._biases = np.zeros(self.neurons.size)
-        self._constant = 0.0
-
-    def cost(self, neurons: ArrayLike, cost: ArrayLike) -> Self:
-        """Each of these neurons costs `cost` while it is on."""
-        chosen, costs = np.broadcast_arrays(self._numbers(neurons), finite_array("cost", cost))
-        np.subtract.at(self._biases, chosen.ravel(), costs.ravel())
-        return self
-
-    def pair_cost(self, first: ArrayLike, second: ArrayLike, cost: ArrayLike) -> Self:
-        """`first` and `second` cost `cost` while both are on. Arrays broadcast, and name many pairs."""
-        i, j, costs = np.broadcast_arrays(
-            self._numbers(first), self._numbers(second), finite_array("cost", cost)
-        )
-        alone = i == j
-        self.cost(i[alone], costs[alone])
-        self._pairs.append((i[~alone], j[~alone], costs[~alone]))
-        return self
-
-    def exactly(self, count: int, neurons: ArrayLike, weight: float = 1.0) -> Self:
-        """Exactly `count` of these neurons are on: the penalty is weight/2 (sum v - count)^2."""
-        group = self._numbers(neurons).ravel()
-        if np.unique(group).size < group.size:
-            raise ValueError("the same neuron is listed twice in one rule")
-        require_whole("count", count, at_least=0, at_most=group.size)
-        require_number("weight", weight, at_least=0)
-        first, second = np.triu_indices(group.size, k=1)
-        self._constant += weight * count**2 / 2
-        return self.pair_cost(group[first], group[second], weight).cost(group, weight * (0.5 - count))
-
-    def exactly_one(self, neurons: ArrayLike, weight: float = 1.0) -> Self:
-        """Exactly one of these neurons is on: the penalty is weight/2 (sum v - 1)^2."""
-        return self.exactly(1, neurons, weight)
-
-    def build(self) -> Energy:
-        size = self.neurons.size
-        W = sparse.csr_array((size, size))
-        if self._pairs:
-            i, j, costs = map(np.concatenate, zip(*self._pairs, strict=True))
-            W = sparse.csr_array((-costs, (i, j)), shape=(size, size))
-            W = W + W.T
-        return Energy(W, self._biases, self._constant, self.neurons.shape)
-
-    def _numbers(self, neurons: ArrayLike) -> NDArray[np.int32]:
-        numbers = np.asarray(neurons)
-        last = self.neurons.size - 1
-        if numbers.size and (numbers.dtype.kind not in "iu" or numbers.min() < 0 or numbers.max() > last):
-            raise ValueError(f"neurons are whole numbers from 0 to {last}: pick them from builder.neurons")
-        return numbers.astype(np.int32)
+def without_diagonal(W: Any, b: Array) -> tuple[Any, Array]:
+    """The same energy on 0/1 states, where v^2 = v turns a neuron's weight to itself into a bias."""
+    diagonal = W.diagonal()
+    W = sparse.csr_array(W - sparse.diags_array(diagonal))
+    W.sort_indices()  # the order of a sum decides its rounding, and chaos would magnify that
+    return W, b + diagonal / 2

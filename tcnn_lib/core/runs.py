@@ -1,18 +1,19 @@
 """The result of a batch of runs, of any method on any problem, and the table that sums it up."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+import html
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from tcnn_lib.core.problem import Answer
 from tcnn_lib.core.rates import Rate, rate
 
-Answer = TypeVar("Answer")
-
 SAME_COST = 1e-9  # relative: one tour, summed from two different cities, differs in its last digits
+ROUNDING = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,20 +30,49 @@ class Trace:
         return self.v[min(sweep, len(self.v) - 1)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Runs(Generic[Answer]):
-    """`costs` has one entry per run: NaN where the run gave no valid answer."""
+    """What `solve` returns: every run of one method on one problem. Print it for a summary.
 
-    method: str
-    costs: NDArray[np.float64]
-    sweeps: NDArray[np.int64]
-    seconds: float
-    decode: Callable[[int], Answer]
-    optimum: float | None = None
-    states: NDArray[np.float32] | None = None
-    traces: tuple[Trace, ...] = ()
-    note: str = ""
-    details: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # anything else known of each run
+    method:   the method's name.
+    costs:    one per run, in the problem's own unit, and NaN where the run gave no valid answer.
+    sweeps:   how long each run took, in the method's own sweeps or steps.
+    seconds:  the time that the whole call took.
+    decode:   from a run's number to its answer. Use `answer` or `best`, which check that it is valid.
+    optimum:  the lowest cost, or None if that is not known. A function for it is called when it is first needed.
+    states:   a network's outputs at the end of each run, or at its best visit.
+    traces:   a network's history in each run, if `trace=True` was asked for.
+    note:     in words: what was chosen, why runs failed, and what to try.
+    details:  anything else that is known of each run, by name.
+    broken:   for each run, the rules that it broke.
+    chosen:   if no method was named, what was chosen: `solve(problem, **runs.chosen)` uses it again.
+    """
+
+    def __init__(
+        self,
+        method: str,
+        costs: NDArray[np.float64],
+        sweeps: NDArray[np.int64],
+        seconds: float,
+        decode: Callable[[int], Answer],
+        optimum: float | Callable[[], float | None] | None = None,
+        states: NDArray[np.float32] | None = None,
+        traces: tuple[Trace, ...] = (),
+        note: str = "",
+        details: Mapping[str, NDArray[Any]] | None = None,
+        broken: Sequence[tuple[str, ...]] = (),
+        chosen: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.method, self.costs, self.sweeps, self.seconds = method, costs, sweeps, seconds
+        self.decode, self._optimum, self.states, self.traces = decode, optimum, states, traces
+        self.note, self.details, self.broken, self.chosen = note, details or {}, broken, chosen or {}
+        if optimum is not None and not callable(optimum) and (gaps(costs, optimum) < 0).any():
+            self.note = (
+                f"{note}\nA run costs less than {format_cost(optimum)}, so that is not the optimum.".strip()
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The optimum travels as a number, and leaves behind the problem that could prove it."""
+        return vars(self) | {"_optimum": self.optimum}
 
     def __len__(self) -> int:
         return len(self.costs)
@@ -53,17 +83,32 @@ class Runs(Generic[Answer]):
 
     @property
     def best(self) -> Answer | None:
-        return self.answer(int(np.nanargmin(self.costs))) if self.valid.any() else None
+        """The cheapest valid answer, or None. Of those that differ only by rounding, it is the first."""
+        if not self.valid.any():
+            return None
+        lowest = np.nanmin(self.costs)
+        return self.answer(int(np.argmax(self.costs <= lowest + ROUNDING * abs(lowest))))
 
     @property
     def valid(self) -> NDArray[np.bool_]:
         return ~np.isnan(self.costs)
 
     @property
-    def optimal(self) -> NDArray[np.bool_]:
+    def optimum(self) -> float | None:
+        if callable(self._optimum):
+            self._optimum = self._optimum()
+        return self._optimum
+
+    @property
+    def gaps(self) -> NDArray[np.float64]:
+        """How far each run is above the optimum, in per cent, and NaN where it is not valid."""
         if self.optimum is None:
             raise ValueError("the optimum is not known: pass optimum=... when you solve")
-        return self.costs <= self.optimum + SAME_COST * abs(self.optimum)
+        return gaps(self.costs, self.optimum)
+
+    @property
+    def optimal(self) -> NDArray[np.bool_]:
+        return self.gaps <= 0
 
     @property
     def valid_rate(self) -> Rate:
@@ -81,7 +126,19 @@ class Runs(Generic[Answer]):
         return f"{self.table().to_string()}\n{self.note}".rstrip()
 
     def _repr_html_(self) -> str:
-        return self.table().to_html() + (f"<p>{self.note}</p>" if self.note else "")
+        return self.table().to_html() + as_html(self.note)
+
+
+def gaps(costs: ArrayLike, optimum: ArrayLike) -> NDArray[np.float64]:
+    """Per cent above the optimum, of its size: -90 is 10% above -100. Any excess over an optimum of 0 is infinite."""
+    excess, size = np.subtract(costs, optimum), np.abs(optimum)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(np.abs(excess) <= SAME_COST * size, 0.0, 100 * excess / size)
+
+
+def as_html(text: str) -> str:
+    """Inside <pre>, a notebook takes no $ in a rule's name for the start of a formula."""
+    return f'<pre style="white-space: pre-wrap">{html.escape(text)}</pre>' if text else ""
 
 
 def compare(batches: Mapping[str, Runs], *, time: bool = False) -> pd.DataFrame:

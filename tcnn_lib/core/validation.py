@@ -1,12 +1,15 @@
 """Checks on parameters, so that every bad value is refused in the same words."""
 
+import inspect
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+MAX_NEURONS, MAX_PAIRS = 1_000_000, 10_000_000
 
 
 def require_number(
@@ -38,6 +41,29 @@ def require_whole(name: str, value: Any, *, at_least: int, at_most: float = math
 def require_choice(name: str, value: Any, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def require_size(neurons: int, pairs: int) -> None:
+    """Call it before making an energy of this many neurons, with weights between this many pairs."""
+    if neurons > MAX_NEURONS:
+        raise ValueError(f"this energy would have {neurons:,} neurons, and the limit is {MAX_NEURONS:,}")
+    if pairs > MAX_PAIRS:
+        raise ValueError(
+            f"this energy would join {pairs:,} pairs of neurons, and the limit is {MAX_PAIRS:,}. "
+            "A rule about n neurons joins about n^2 / 2 pairs: use smaller groups, or a smaller problem."
+        )
+
+
+def require_options(owner: str, options: Collection[str], function: Callable[..., Any]) -> None:
+    """Refuse an option that is no keyword of `function`, and so would have no effect."""
+    parameters = inspect.signature(function).parameters.values() if options else ()
+    if any(each.kind is each.VAR_KEYWORD for each in parameters):
+        return
+    known = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
+    for option in options:
+        if option not in known:
+            hint = f"Its own options are {', '.join(known)}." if known else "Is it an option for networks?"
+            raise ValueError(f"{owner} has no option called {option}. {hint} See help(solve).")
 
 
 def finite_array(name: str, values: ArrayLike) -> NDArray[np.float64]:

@@ -1,16 +1,19 @@
 """What the engine asks of an update rule."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.dynamics.kernels import Block, Wiring, outputs
+from tcnn_lib.core.method import Attempts, Method
+from tcnn_lib.core.problem import Problem
+from tcnn_lib.core.validation import require_options
+from tcnn_lib.dynamics.engine import descend
+from tcnn_lib.dynamics.kernels import Block, State, Wiring, outputs
 
-# Holds "u", "v" and whatever else a rule remembers. The last axis of every array is the run.
-State = dict[str, NDArray[Any]]
 Noise = Iterator[NDArray[Any]]
 
 SETTLING_SWEEPS = 1000
@@ -18,11 +21,11 @@ LARGEST_SETTING = 1e6  # times the largest weight, still far inside float32
 SMALLEST_SETTING = 1e-9
 
 
-class Dynamics(ABC):
+class Dynamics(Method):
     """An update rule with its parameters. The engine does the batching, tracing and stopping."""
 
     # How heavily a problem should weigh its largest cost against one broken constraint, for this rule.
-    cost_weight: float
+    cost_weight: float = 0.7
 
     @property
     @abstractmethod
@@ -61,6 +64,31 @@ class Dynamics(ABC):
 
         `heard` is state["v"] itself, or a copy from before the sweep when updates are synchronous.
         """
+
+    def attempt(
+        self,
+        problem: Problem,
+        runs: int,
+        seed: int,
+        *,
+        start: ArrayLike | None = None,
+        synchronous: bool = False,
+        max_sweeps: int | None = None,
+        trace: bool = False,
+        best_visited: bool = False,
+        **encoding: Any,
+    ) -> Attempts:
+        """The options are those of `minimise`. Any others go to the problem's `landscape`."""
+        require_options(f"a problem of type {type(problem).__name__}", encoding, problem.landscape)
+        landscape = problem.landscape(self.cost_weight, **encoding)
+        attempts = descend(landscape, self, runs, seed, start, synchronous, max_sweeps, trace, best_visited)
+        if landscape.weighs_cost or self.cost_weight == type(self).cost_weight:
+            return attempts
+        unused = "cost_weight had no effect, because this energy does not weigh a cost by it."
+        return replace(attempts, note=f"{attempts.note} {unused}".strip())
+
+    def within(self, max_sweeps: int) -> Mapping[str, int]:
+        return {"max_sweeps": min(max_sweeps, self.longest_run)}
 
 
 class Graded(Dynamics):

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.dynamics.base import LARGEST_SETTING, Dynamics, State
-from tcnn_lib.dynamics.kernels import ONE, Block, Wiring, floats, kernel, net_input
+from tcnn_lib.dynamics.kernels import ONE, ZERO, Block, Wiring, floats, kernel, net_input
 
-HALF, ZERO = np.float32(0.5), np.float32(0)
+HALF = np.float32(0.5)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,25 +1,24 @@
 """The one loop that runs any dynamics on any energy: it batches, traces and stops."""
 
 import math
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.core.batches import Progress, check_batch, cores, in_parallel, random_stream
+from tcnn_lib.core.batches import Progress, cores, in_parallel, random_stream
 from tcnn_lib.core.energy import Energy
-from tcnn_lib.core.runs import Runs, Trace
-from tcnn_lib.core.validation import finite_array, require_number, require_whole
-from tcnn_lib.dynamics.base import Dynamics, State
-from tcnn_lib.dynamics.kernels import LARGEST_WEIGHT, Block, Wiring
+from tcnn_lib.core.method import Attempts
+from tcnn_lib.core.problem import Broken, Landscape, Score
+from tcnn_lib.core.runs import Trace
+from tcnn_lib.core.validation import finite_array, require_whole
+from tcnn_lib.dynamics.kernels import LARGEST_WEIGHT, Block, State, Wiring
 from tcnn_lib.dynamics.noise import NoiseSupply
 from tcnn_lib.dynamics.stopping import PATIENCE, count_calm
 
-# From outputs of shape (runs, *energy.shape) to a cost per run, NaN where the state is not valid.
-Score = Callable[[NDArray[np.float32]], NDArray[np.float64]]
+if TYPE_CHECKING:
+    from tcnn_lib.dynamics.base import Dynamics
 
 VECTOR = 16  # a block's width is a multiple of this, or its last runs would be computed one by one
 WIDEST_BLOCK = 256
@@ -27,40 +26,22 @@ BLOCK_VALUES = 2**19  # keeps a sweep of a large network short, so that Interrup
 MEMORY_LIMIT = 500e6
 
 
-def minimise(
-    energy: Energy,
-    dynamics: Dynamics,
-    *,
-    runs: int = 32,
-    seed: int = 0,
-    start: ArrayLike | None = None,
-    synchronous: bool = False,
-    max_sweeps: int | None = None,
-    trace: bool = False,
-    score: Score | None = None,
-    optimum: float | None = None,
-) -> Runs[NDArray[np.int64]]:
-    """Let `dynamics` descend `energy`, `runs` times. An answer is the 0/1 state, v > 1/2.
-
-    start:       u(0), for all runs or one per run. Left out, each run draws its own.
-    max_sweeps:  left out, the dynamics' cooling time plus 1,000. A run that settles stops sooner.
-    trace:       keep u, v, E and the control parameter at every sweep, in `Runs.traces`.
-    score:       the problem's own cost and test of validity. Left out, the cost is E of the 0/1 state.
-
-    A dynamics that never settles is scored on the best valid state that it visited.
-    """
-    began = time.perf_counter()
-    if not isinstance(energy, Energy):
-        raise ValueError(f"energy must be an Energy, such as builder.build(), not {type(energy).__name__}")
-    if not isinstance(dynamics, Dynamics):
-        raise ValueError(f"dynamics must be an update rule, such as ChenAihara(), not {dynamics!r}")
-    check_batch(runs, seed)
-    if optimum is not None:
-        require_number("optimum", optimum)
+def descend(
+    landscape: Landscape,
+    dynamics: "Dynamics",
+    runs: int,
+    seed: int,
+    start: ArrayLike | None,
+    synchronous: bool,
+    max_sweeps: int | None,
+    trace: bool,
+    best_visited: bool,
+) -> Attempts:
+    """Make the runs, and read a proposal from each. `minimise` explains the options."""
+    energy = landscape.energy
     max_sweeps = dynamics.longest_run if max_sweeps is None else max_sweeps
     require_whole("max_sweeps", max_sweeps, at_least=1)
     _check_memory(energy.size, runs, max_sweeps if trace else 0)
-
     batch = _Batch(
         energy,
         Wiring.of(energy),
@@ -70,27 +51,32 @@ def minimise(
         synchronous,
         max_sweeps,
         trace,
-        score or (lambda v: energy(v > 0.5)),
+        landscape.score if best_visited or dynamics.cooling_sweeps is None else None,
     )
-    name = type(dynamics).__name__
-    blocks = in_parallel(batch.run_block, _split(runs, energy.size), name)
+    blocks = in_parallel(batch.run_block, _split(runs, energy.size), dynamics.name)
     states = np.concatenate([block.states for block in blocks])
-    return Runs(
-        method=name,
-        costs=np.concatenate([block.costs for block in blocks]),
+    details, remarks = landscape.review(states)
+    scoring = _note(dynamics, best_visited, sum(block.unsettled for block in blocks), runs, max_sweeps)
+    return Attempts(
+        proposals=(_read(landscape, v) for v in states),
         sweeps=np.concatenate([block.sweeps for block in blocks]),
-        seconds=time.perf_counter() - began,
-        decode=lambda run: (states[run] > 0.5).astype(np.int64),
-        optimum=optimum,
+        note=f"{remarks} {scoring}".strip(),
+        advice=landscape.advice,
         states=states,
         traces=tuple(each for block in blocks for each in block.traces),
-        note=_note(dynamics, sum(block.unsettled for block in blocks), runs, max_sweeps),
+        details=details,
     )
+
+
+def _read(landscape: Landscape, v: Block) -> Any:
+    try:
+        return landscape.read(v)
+    except Broken as reasons:
+        return reasons
 
 
 class _BlockResult(NamedTuple):
     states: NDArray[np.float32]
-    costs: NDArray[np.float64]
     sweeps: NDArray[np.int64]
     traces: list[Trace]
     unsettled: int
@@ -100,19 +86,19 @@ class _BlockResult(NamedTuple):
 class _Batch:
     energy: Energy
     network: Wiring
-    dynamics: Dynamics
+    dynamics: "Dynamics"
     seed: int
     starts: NDArray[np.float64] | None
     synchronous: bool
     max_sweeps: int
     trace: bool
-    score: Score
+    score: Score | None  # if there is one, a run keeps the best state that it visits, and not its last
 
     def run_block(self, runs: range, progress: Progress) -> _BlockResult:
         """Advance these runs side by side, each in a column of the state, until all have stopped."""
         cooling_sweeps, earliest_stop = self.dynamics.cooling_sweeps, self.dynamics.earliest_stop
         states = np.empty((len(runs), *self.energy.shape), dtype=np.float32)
-        costs = np.full(len(runs), np.nan)
+        lowest = np.full(len(runs), np.nan)
         sweeps = np.zeros(len(runs), dtype=np.int64)
         # u and v by run and sweep. Sweeps that a run never reaches are never touched, and take no memory.
         film = np.empty((2, len(runs), self.max_sweeps + 1 if self.trace else 0, *self.energy.shape), "f4")
@@ -132,28 +118,27 @@ class _Batch:
             self.dynamics.sweep(self.network, state, heard, done - 1)
             self._record(film, done, active, state)
 
-            if cooling_sweeps is None:
+            if self.score is not None:
                 visited = self._by_run(v)[: len(active)]
                 now = self.score(visited)
-                better = np.isnan(costs) | (now < costs)
-                states[better], costs[better], sweeps[:] = visited[better], now[better], done
-                continue
+                better = ~np.isnan(now) & ~(now >= lowest[active])
+                states[active[better]], lowest[active[better]] = visited[better], now[better]
 
-            if done > earliest_stop:
+            if cooling_sweeps is not None and done > earliest_stop:
                 count_calm(u, v, state["last_u"], state["last_v"], done < cooling_sweeps, state["calm"])
             stopping = state["calm"][: len(active)] >= PATIENCE
             if done == self.max_sweeps:
                 unsettled, stopping = int((~stopping).sum()), np.full(len(active), True)
             if stopping.any():
-                states[active[stopping]] = self._by_run(v)[: len(active)][stopping]
+                as_it_ends = stopping & np.isnan(lowest[active])
+                states[active[as_it_ends]] = self._by_run(v)[: len(active)][as_it_ends]
                 sweeps[active[stopping]] = done
                 active = active[~stopping]
                 if not active.size:
-                    costs = self.score(states)
                     break
                 state = _keep_columns(state, np.flatnonzero(~stopping))
 
-        return _BlockResult(states, costs, sweeps, self._traces(film, sweeps), unsettled)
+        return _BlockResult(states, sweeps, self._traces(film, sweeps), unsettled)
 
     def _initial_state(self, runs: range, streams: list[np.random.Generator]) -> State:
         if self.starts is None:
@@ -211,9 +196,11 @@ def _check_memory(neurons: int, runs: int, traced_sweeps: int) -> None:
         )
 
 
-def _note(dynamics: Dynamics, unsettled: int, runs: int, max_sweeps: int) -> str:
+def _note(dynamics: "Dynamics", best_visited: bool, unsettled: int, runs: int, max_sweeps: int) -> str:
     if dynamics.cooling_sweeps is None:
         return "This dynamics never settles: each run is scored on the best valid state that it visited."
+    if best_visited:
+        return "Each run is scored on the best valid state that it visited."
     if unsettled:
         return (
             f"{unsettled:,} of {runs:,} runs had not settled by sweep {max_sweeps:,}, and were scored there."

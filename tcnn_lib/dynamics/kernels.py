@@ -7,44 +7,88 @@ Kernels use only + - * / and no fast-math. Those operations round the same way o
 even a chaotic run repeats to the last bit, in a block of any width.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from tcnn_lib.core.compiling import inlined, kernel
 from tcnn_lib.core.energy import Energy
 
 Block = NDArray[np.float32]
+# Holds "u", "v" and whatever else a rule remembers. The last axis of every array is the run.
+State = dict[str, NDArray[Any]]
 
-ONE = np.float32(1)
+ZERO, ONE = np.float32(0), np.float32(1)
 LARGEST_WEIGHT = 1e15  # leaves room to sum and scale in float32
 
 
+class Sums(NamedTuple):
+    """A sparse matrix by rows: row i holds `values[p]` in `columns[p]`, for p from first[i] to first[i + 1]."""
+
+    first: NDArray[np.int64]
+    columns: NDArray[np.uint32]
+    values: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, matrix: Any) -> "Sums":
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data.astype("f4"))
+
+
 class Wiring(NamedTuple):
-    """W by rows: neuron i hears `sources[p]` through `weights[p]`, for p from first[i] to first[i + 1]."""
+    """W by rows: neuron i hears `sources[p]` through `weights[p]`, for p from first[i] to first[i + 1].
+
+    `limits` is None, or holds an energy's limits: their sizes by neuron, their sizes by limit, and their bounds.
+    """
 
     first: NDArray[np.int64]
     sources: NDArray[np.uint32]
     weights: NDArray[np.float32]
     biases: NDArray[np.float32]
+    limits: tuple[Sums, Sums, Block] | None
 
     @classmethod
     def of(cls, energy: Energy) -> "Wiring":
-        W, b = energy.W, energy.b
-        if max(np.abs(W.data).max(initial=0), np.abs(b).max()) > LARGEST_WEIGHT:
+        W, b, limits = energy.W, energy.b, None
+        largest = max(np.abs(W.data).max(initial=0), np.abs(b).max())
+        if energy.limits is not None:
+            root = np.sqrt(energy.limits.weights / 2)  # so that each penalty is a plain square
+            sizes, bounds = sparse.diags_array(root) @ energy.limits.sizes, root * energy.limits.bounds
+            largest = max(largest, np.abs(sizes.data).max(initial=0) ** 2)
+            reachable: Block = np.clip(bounds, -LARGEST_WEIGHT, LARGEST_WEIGHT).astype(np.float32)
+            limits = (Sums.of(sizes.T.tocsr()), Sums.of(sizes.sorted_indices()), reachable)
+        if largest > LARGEST_WEIGHT:
             raise ValueError(
                 f"weights and biases must be at most {LARGEST_WEIGHT:g} in size: scale them down"
             )
-        return cls(
-            W.indptr.astype(np.int64), W.indices.astype(np.uint32), W.data.astype("f4"), b.astype("f4")
-        )
+        return cls(*Sums.of(W), b.astype("f4"), limits)
+
+
+@kernel
+def _add_limits(limits: Any, v: Block, i: int, h: Block) -> None:
+    """Take off h what the limits' penalties would grow by, if neuron i went from off to on."""
+    if limits is None:  # numba settles this while compiling, so other energies pay nothing
+        return
+    by_neuron, by_limit, bounds = limits
+    excess = np.empty_like(h)
+    for p in range(by_neuron.first[i], by_neuron.first[i + 1]):
+        limit, size = by_neuron.columns[p], by_neuron.values[p]
+        for run in range(h.size):
+            excess[run] = -bounds[limit] - size * v[i, run]
+        for q in range(by_limit.first[limit], by_limit.first[limit + 1]):
+            j, other_size = by_limit.columns[q], by_limit.values[q]
+            for run in range(h.size):
+                excess[run] += other_size * v[j, run]
+        for run in range(h.size):
+            off, on = max(ZERO, excess[run]), max(ZERO, excess[run] + size)
+            h[run] -= on * on - off * off
 
 
 @inlined
 def net_input(network: Wiring, v: Block, i: int, h: Block) -> None:
     """Fill h with neuron i's net input, sum_j W_ij v_j + b_i, in every run."""
-    first, sources, weights, biases = network
+    first, sources, weights, biases, limits = network
     for run in range(h.size):
         h[run] = biases[i]
     p, end = first[i], first[i + 1]
@@ -59,6 +103,7 @@ def net_input(network: Wiring, v: Block, i: int, h: Block) -> None:
         for run in range(h.size):
             h[run] += w0 * v[j0, run]
         p += 1
+    _add_limits(limits, v, i, h)
 
 
 @inlined

@@ -68,6 +68,11 @@ def file_lines(path: str | Path, content: bytes | None = None) -> Iterator[list[
         raise ValueError(f"{file.name}: {error}") from None
 
 
+def name_key(name: str) -> str:
+    """Names with the same key are one name, typed in two ways."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".。\0")
+
+
 def headed(header: Row, words: str) -> list[int]:
     """The columns whose heading is one of these words or, failing that, holds one: "Lat (deg)"."""
     known = set(words.split())
@@ -76,7 +81,7 @@ def headed(header: Row, words: str) -> list[int]:
     return whole or [column for column, parts in enumerate(headings) if known.intersection(parts)]
 
 
-def split_rows(lines: Sequence[str], numbers: int = 2) -> Iterator[Row]:
+def split_rows(lines: Sequence[str], numbers: int = 2, separators: str = SEPARATORS) -> Iterator[Row]:
     """The rows that hold anything, split at the separator that yields the most rows with so many numbers."""
     filled = (line[:SAMPLE_CHARACTERS] for line in lines if line.strip())
     sample = list(islice(filled, SAMPLE_LINES))
@@ -88,7 +93,7 @@ def split_rows(lines: Sequence[str], numbers: int = 2) -> Iterator[Row]:
         rubble = any(re.fullmatch(r"\d+ +-?\d+", cell) for row in rows for cell in row.cells)
         return len(rows), not rubble
 
-    return _split(lines, max(SEPARATORS, key=fit))
+    return _split(lines, max(separators, key=fit))
 
 
 def _split(lines: Sequence[str], separator: str) -> Iterator[Row]:

@@ -2,24 +2,26 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.core.batches import Progress
+from tcnn_lib.core.batches import Progress, each_run
 from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.method import Attempts, Method
 from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics.schedules import Cooling, Geometric, require_schedule
 from tcnn_lib.jobshop.cost_tree import makespan_of
-from tcnn_lib.jobshop.encoding import Encoding
-from tcnn_lib.jobshop.shop import Numbers, Operations
+from tcnn_lib.jobshop.encoding import Encoding, encode
+from tcnn_lib.jobshop.shop import Numbers, Operations, Shop
 
 Array = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class AnnealedNetwork:
+class AnnealedNetwork(Method):
     """Each neuron in turn flips with chance 1 / (1 + exp((dE + feedback dM) / T)), starting from all off.
 
     dM is the change in the decoded makespan, in mean durations. A run's answer is its last state.
@@ -28,9 +30,21 @@ class AnnealedNetwork:
     schedule: Cooling = Geometric(0.5, 0.02, sweeps=200)
     feedback: float = 1.6
 
+    solves = Shop
+
     def __post_init__(self) -> None:
         require_schedule(self.schedule)
         require_number("feedback", self.feedback, at_least=0, at_most=1e6)
+
+    def attempt(self, problem: Shop, runs: int, seed: int, *, encoding: Encoding | None = None) -> Attempts:
+        encoding = encode(problem, B=1) if encoding is None else encoding
+        landscape = problem.landscape(0, encoding=encoding)
+        anneal = partial(self.anneal, encoding, encoding.energy.W.toarray())
+        states = np.array(each_run(anneal, runs, seed, self.name), dtype=np.float32)
+        details, note = landscape.review(states)
+        return Attempts(
+            map(landscape.read, states), self.schedule.sweeps, note, states=states, details=details
+        )
 
     def anneal(self, encoding: Encoding, W: Array, rng: np.random.Generator, progress: Progress) -> Array:
         ops, v, h = encoding.shop.operations, np.zeros(len(W)), encoding.energy.b.copy()

@@ -1,19 +1,19 @@
 """Dispatch rules: never leave a machine idle, and choose among the waiting operations by a simple rule."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 
 from tcnn_lib.core.batches import Progress
 from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.method import Search
 from tcnn_lib.jobshop.shop import Numbers, Operations, Shop, Times
 
 
-class ShopSearch(ABC):
-    @abstractmethod
-    def search(self, shop: Shop, rng: np.random.Generator, progress: Progress) -> tuple[Times, int]:
-        """One run: the start times that it found, and the steps that it took."""
+class ShopSearch(Search):
+    """A run proposes start times."""
+
+    solves = Shop
 
 
 @dataclass(frozen=True)

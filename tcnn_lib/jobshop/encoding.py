@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcnn_lib.core.energy import Energy, EnergyBuilder
+from tcnn_lib.core.builder import EnergyBuilder
+from tcnn_lib.core.energy import Energy
+from tcnn_lib.core.problem import Details, Landscape, Outputs
 from tcnn_lib.core.validation import finite_array, require_number
+from tcnn_lib.jobshop.cost_tree import Decoding, decode, makespan_of
 from tcnn_lib.jobshop.shop import Numbers, Shop
 
 MAX_NEURONS = 2500  # the global term joins every pair
@@ -20,7 +23,13 @@ FORBIDDEN = 3.0  # the cost of an impossible cell, which no penalty can outweigh
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """Neuron k stands for the cell (rows[k], columns[k])."""
+    """A shop's network. Make one with `encode`.
+
+    shop:     what it encodes.
+    energy:   over one row of neurons.
+    rows:     for each neuron, the row of the matrix in which its cell lies.
+    columns:  and the column.
+    """
 
     shop: Shop
     energy: Energy
@@ -37,6 +46,35 @@ class Encoding:
         table = np.full((len(self.shop), len(self.shop) + 1), float(empty))
         table[self.rows, self.columns] = numbers
         return table
+
+    def decode(self, v: Outputs) -> Decoding:
+        return decode(self.shop, self.matrix(v))
+
+    def makespans(self, states: Outputs) -> NDArray[np.float64]:
+        cells = (self.shop.operations, self.rows, self.columns)
+        return np.array([makespan_of(*cells, v) for v in np.ascontiguousarray(states, dtype=float)])
+
+    def review(self, states: Outputs) -> tuple[Details, str]:
+        """What was repaired on the way from these outputs to their schedules."""
+        decodings = [self.decode(v) for v in states]
+        details = {
+            "energy": np.round(self.energy(states > 0.5), 9) + 0,
+            "deadlock": np.array([one.deadlock for one in decodings]),
+            "overlap": np.array([one.overlap for one in decodings]),
+        }
+        return details, (
+            f"Of {len(states):,} runs, {np.sum(details['energy'] == 0):,} reached zero energy, "
+            f"{details['deadlock'].sum():,} needed a deadlock repaired and {details['overlap'].sum():,} an overlap."
+        )
+
+
+def landscape(shop: Shop, encoding: Encoding | None) -> Landscape:
+    chosen = encode(shop) if encoding is None else encoding
+    if not isinstance(chosen, Encoding) or chosen.shop.jobs != shop.jobs:
+        raise ValueError("an encoding must come from jobshop.encode, for the shop that is being solved")
+    return Landscape(
+        chosen.energy, lambda v: chosen.decode(v).schedule, chosen.makespans, review=chosen.review
+    )
 
 
 def encode(

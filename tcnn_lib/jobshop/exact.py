@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from tcnn_lib.core.batches import Progress, random_stream, wait_for
+from tcnn_lib.core.method import Attempts, Method
 from tcnn_lib.core.progress import progress_bar
 from tcnn_lib.core.validation import require_number
 from tcnn_lib.jobshop.baselines import MWKR
@@ -24,16 +25,26 @@ class Proof(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Exact:
+class Exact(Method):
     """A start time per operation, and a yes or no per pair on a machine, for SciPy's `milp` to choose.
 
-    `time_limit` is in seconds. Out of time, it gives the best schedule so far, and says that it is unproved.
+    time_limit:  in seconds. Out of time, it gives the best schedule so far, and says that it is unproved.
     """
 
     time_limit: float = 60.0
 
+    solves = Shop
+
     def __post_init__(self) -> None:
         require_number("time_limit", self.time_limit, above=0)
+
+    def attempt(self, problem: Shop, runs: int, seed: int) -> Attempts:
+        schedule, proved = self.prove(problem)
+        if proved:
+            return Attempts([schedule] * runs, 0, "Proved optimal.", optimum=schedule.makespan)
+        return Attempts(
+            [schedule] * runs, 0, f"Not proved optimal within the time limit of {self.time_limit:g} s."
+        )
 
     def prove(self, shop: Shop) -> Proof:
         ops, N = shop.operations, len(shop)

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.problem import Landscape, Problem
 from tcnn_lib.core.runs import format_cost
 from tcnn_lib.core.validation import finite_array, require_number, require_whole
 
 MAX_OPERATIONS = 10_000
 LONGEST_DURATION = 1e11  # whole numbers stay exact when 10,000 of them are added
+PROVED_OPERATIONS, PROOF_SECONDS = 40, 20
 
 Times = NDArray[np.float64]
 Numbers = NDArray[np.int64]
@@ -30,11 +32,17 @@ class Operations(NamedTuple):
     machines: int
 
 
-class Shop:
-    """`jobs` lists, for each job, its (machine, duration) pairs in order. Machines count from 0.
+class Shop(Problem["Schedule"]):
+    """The problem of the schedule that ends soonest.
+
+    jobs:           for each job, its (machine, duration) pairs in order. Machines count from 0.
+    job_names:      for charts and files. Left out, they are numbers.
+    machine_names:  likewise.
 
     Jobs may differ in length, visit a machine twice, or hold an operation of zero duration.
     """
+
+    lowest_cost = 0
 
     def __init__(
         self,
@@ -96,10 +104,41 @@ class Shop:
             raise ValueError("deadlock: in these queues, some operations wait for each other")
         return Schedule(self, starts)
 
+    def judge(self, proposal: Any) -> tuple["Schedule", float]:
+        """A proposal is a `Schedule`, or start times: one per operation, or a list of them per job."""
+        if isinstance(proposal, Schedule):
+            proposal = proposal.times
+        elif np.iterable(proposal) and [np.shape(job) for job in proposal] == [
+            (len(job),) for job in self.jobs
+        ]:
+            proposal = np.concatenate(list(proposal))
+        schedule = Schedule(self, proposal)
+        return schedule, schedule.makespan
+
+    def landscape(self, cost_weight: float, *, encoding: Any = None) -> Landscape:  # type: ignore[override]
+        """Foo and Takefuji's network. Its energy holds no cost, so `cost_weight` has nothing to weigh."""
+        from tcnn_lib.jobshop.encoding import landscape  # which is written in terms of this class
+
+        return landscape(self, encoding)
+
+    def prove_optimum(self, patient: bool = False) -> float | None:
+        from tcnn_lib.jobshop.exact import Exact  # likewise
+
+        if not patient or len(self) > PROVED_OPERATIONS:
+            return None
+        return Exact(PROOF_SECONDS).attempt(self, runs=1, seed=0).optimum
+
+    def for_compiled(self) -> Operations:
+        return self.operations
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Schedule:
-    """`times` holds each operation's start. One that breaks a rule is refused, so a Schedule is feasible."""
+    """When each operation starts. One that breaks a rule is refused, so a Schedule is feasible.
+
+    shop:   what it is a schedule of.
+    times:  a start time per operation, job after job.
+    """
 
     shop: Shop
     times: Times

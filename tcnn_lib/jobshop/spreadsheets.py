@@ -1,11 +1,10 @@
 """A shop from a table with a row per operation."""
 
 import re
-import unicodedata
 from itertools import islice
 
 from tcnn_lib.files.saving import without_guard
-from tcnn_lib.files.tables import FAILED_NUMBER, Row, headed, is_number, read_numbers, split_rows
+from tcnn_lib.files.tables import FAILED_NUMBER, Row, headed, is_number, name_key, read_numbers, split_rows
 from tcnn_lib.jobshop.shop import MAX_OPERATIONS, Shop
 
 HEADINGS = {
@@ -85,9 +84,7 @@ def _numbered(body: list[Row], column: int, meaning: str) -> tuple[list[int], li
         ]
         distinct = sorted(set(keys))
     else:
-        keys = [
-            " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".。\0") for cell in cells
-        ]
+        keys = list(map(name_key, cells))
         distinct = list(dict.fromkeys(keys))
     spelling, number = (
         dict(zip(keys[::-1], cells[::-1], strict=True)),

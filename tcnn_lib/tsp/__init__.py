@@ -2,14 +2,13 @@
 
 from tcnn_lib.tsp.baselines import NearestNeighbour, TwoOpt
 from tcnn_lib.tsp.cities import Cities, Tour
-from tcnn_lib.tsp.contest import contest
 from tcnn_lib.tsp.encoding import decode, encode, encode_1985, tour_lengths
 from tcnn_lib.tsp.exact import Exact
 from tcnn_lib.tsp.examples import airports, four_cities, random_airports, random_cities, ten_cities
 from tcnn_lib.tsp.files import read, read_tour, write_tour
 from tcnn_lib.tsp.genetic import Genetic
 from tcnn_lib.tsp.local_search import AnnealedTwoOpt, ChaoticTwoOpt, RestartedTwoOpt, TabuTwoOpt
-from tcnn_lib.tsp.solving import solve
+from tcnn_lib.tsp.solving import contest, solve
 
 __all__ = [
     "AnnealedTwoOpt",

@@ -1,38 +1,26 @@
 """Classical methods that work on tours directly: the controls for any network."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tcnn_lib.core.batches import Progress
 from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.method import Search
+from tcnn_lib.tsp.cities import Cities
 
 Order = NDArray[np.int64]
 
 
-class TourSearch(ABC):
-    @abstractmethod
-    def search(
-        self, d: NDArray[np.float64], rng: np.random.Generator, progress: Progress
-    ) -> tuple[Order, int]:
-        """One run: the order that it found, and the sweeps that it took."""
-
-    def prepare(self, d: NDArray[np.float64]) -> Callable[[np.random.Generator, Progress], tuple[Order, int]]:
-        """`search` for these distances, with any work that all runs share already done."""
-        return partial(self.search, d)
-
-
 @dataclass(frozen=True)
-class NearestNeighbour(TourSearch):
+class NearestNeighbour(Search):
     """Start at a random city, and always go on to the nearest one not yet visited."""
 
-    def search(
-        self, d: NDArray[np.float64], rng: np.random.Generator, progress: Progress
-    ) -> tuple[Order, int]:
+    solves = Cities
+
+    def search(self, problem: Cities, rng: np.random.Generator, progress: Progress) -> tuple[Order, int]:
+        d = problem.distances
         order = [int(rng.integers(len(d)))]
         visited = np.zeros(len(d), dtype=bool)
         while len(order) < len(d):
@@ -42,12 +30,13 @@ class NearestNeighbour(TourSearch):
 
 
 @dataclass(frozen=True)
-class TwoOpt(TourSearch):
+class TwoOpt(Search):
     """Start from a random tour, and reverse stretches of it until no reversal makes it shorter."""
 
-    def search(
-        self, d: NDArray[np.float64], rng: np.random.Generator, progress: Progress
-    ) -> tuple[Order, int]:
+    solves = Cities
+
+    def search(self, problem: Cities, rng: np.random.Generator, progress: Progress) -> tuple[Order, int]:
+        d = problem.distances
         order = rng.permutation(len(d))
         sweeps = 1
         while _two_opt_sweep(d, order):

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
+from tcnn_lib.core.energy import Energy
+from tcnn_lib.core.problem import Landscape, Problem
 from tcnn_lib.core.runs import format_cost
 from tcnn_lib.core.validation import finite_array
+from tcnn_lib.tsp import encoding
+from tcnn_lib.tsp.proof import shortest_tour
 
 MAX_CITIES = 5000
 LARGEST_VALUE = 1e100  # squares and sums of anything smaller stay finite
 EARTH_RADIUS_KM = 6371.0088
+QUICK_PROOF, PATIENT_PROOF = (20, 5), (100, 20)  # up to how many cities, and for how many seconds
 
 
 def check_count(count: int) -> None:
@@ -35,10 +41,13 @@ def checked_array(name: str, values: Any) -> NDArray[np.float64]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cities:
-    """Make one with a `from_` method, which checks its input.
+class Cities(Problem["Tour"]):
+    """The problem of the shortest closed tour. Make one with a `from_` method, which checks its input.
 
-    `coordinates` serve for drawing only. They are (x, y), or (longitude, latitude) if `geographic`.
+    names:        one for each city.
+    distances:    a symmetric matrix, with a row and a column per city.
+    coordinates:  a row per city, for drawing only, or None if there is no map.
+    geographic:   whether the coordinates are (longitude, latitude), and not (x, y).
     """
 
     names: list[str]
@@ -46,8 +55,14 @@ class Cities:
     coordinates: NDArray[np.float64] | None = None
     geographic: bool = False
 
+    lowest_cost = 0
+
     def __post_init__(self) -> None:
         self.distances.setflags(write=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """By way of the constructor, so that the distances stay read-only in another process."""
+        return type(self), (self.names, self.distances, self.coordinates, self.geographic)
 
     @classmethod
     def from_coordinates(cls, xy: ArrayLike, names: Iterable[object] | None = None) -> Self:
@@ -105,7 +120,11 @@ class Cities:
     def tour(self, order: ArrayLike) -> "Tour":
         """The closed tour that visits the cities in this order. Cities count from 0."""
         visits = np.asarray(order)
-        if visits.dtype.kind not in "iu" or visits.ndim != 1 or sorted(visits) != list(range(len(self))):
+        if (
+            visits.dtype.kind not in "iu"
+            or visits.ndim != 1
+            or sorted(visits.tolist()) != list(range(len(self)))
+        ):
             raise ValueError(f"a tour must list each city from 0 to {len(self) - 1} exactly once")
         return Tour(self, visits.tolist(), float(self.lengths(visits)))
 
@@ -116,9 +135,42 @@ class Cities:
         legs.sort()  # so that a tour has one length, to the last bit, from any start
         return legs.sum(axis=-1)
 
+    def judge(self, proposal: Any) -> tuple["Tour", float]:
+        """A proposal is an order of the cities, or a `Tour`."""
+        tour = self.tour(proposal.order if isinstance(proposal, Tour) else proposal)
+        return tour, tour.length
+
+    def landscape(  # type: ignore[override]
+        self, cost_weight: float, *, distance_weight: float | None = None, energy: Energy | None = None
+    ) -> Landscape:
+        """`distance_weight` is as in `encode`. An `energy`, such as `encode_1985(cities)`, takes its place."""
+        return encoding.landscape(self, cost_weight, distance_weight, energy)
+
+    def prove_optimum(self, patient: bool = False) -> float | None:
+        most_cities, seconds = PATIENT_PROOF if patient else QUICK_PROOF
+        return _shortest_length(self, seconds) if len(self) <= most_cities else None
+
+    def for_function(self) -> NDArray[np.float64]:
+        return self.distances
+
+    for_compiled = for_function
+
+
+@lru_cache(maxsize=64)
+def _shortest_length(cities: Cities, seconds: float) -> float | None:
+    order = shortest_tour(cities.distances, seconds).order
+    return None if order is None else cities.tour(order).length
+
 
 @dataclass(frozen=True, repr=False)
 class Tour:
+    """A closed tour. Make one with `cities.tour(order)`, which checks it.
+
+    cities:  what it is a tour of.
+    order:   the cities' numbers, from 0, in the order visited.
+    length:  the whole way, back to the start.
+    """
+
     cities: Cities
     order: list[int]
     length: float

@@ -3,16 +3,23 @@
 Neuron (i, j) is on when city i takes position j of the tour.
 """
 
-from typing import Any
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tcnn_lib.core.builder import EnergyBuilder
 from tcnn_lib.core.compiling import kernel
-from tcnn_lib.core.energy import Energy, EnergyBuilder
+from tcnn_lib.core.energy import Energy
+from tcnn_lib.core.problem import Broken, Landscape
 from tcnn_lib.core.validation import finite_array, require_number
 from tcnn_lib.dynamics import ChenAihara, Dynamics
-from tcnn_lib.tsp.cities import Cities, Tour
+
+if TYPE_CHECKING:
+    from tcnn_lib.tsp.cities import Cities, Tour
 
 MAX_NETWORK_CITIES = 150
 MAX_DENSE_CITIES = 50  # the 1985 energy joins every pair of neurons
@@ -26,11 +33,29 @@ def encode(
     `distance_weight` is W2, on raw distances: the energy of a tour is then W2 times its length. Left out,
     d is `reduced_distances` and W2 is the `cost_weight` of the dynamics (by default, of ChenAihara).
     """
+    return _energy(cities, (dynamics or ChenAihara).cost_weight, distance_weight)
+
+
+def landscape(
+    cities: Cities, cost_weight: float, distance_weight: float | None, energy: Energy | None
+) -> Landscape:
+    weighs_cost = energy is None and distance_weight is None
+    knob = "cost_weight" if weighs_cost else "weight on the distances"
+    if energy is None:
+        energy = _energy(cities, cost_weight, distance_weight)
+    elif distance_weight is not None:
+        raise ValueError("give an energy or a distance_weight, not both: an energy has its weights already")
+    elif getattr(energy, "shape", None) != (len(cities), len(cities)):
+        raise ValueError(f"energy must be an Energy of {len(cities)} x {len(cities)} neurons, not {energy!r}")
+    advice = f"Try a lower {knob}, or a search such as tsp.TwoOpt(), which always gives a tour."
+    return Landscape(energy, _read_order, partial(tour_lengths, cities), weighs_cost, advice)
+
+
+def _energy(cities: Cities, cost_weight: float, distance_weight: float | None) -> Energy:
     n = _checked_count(cities, MAX_NETWORK_CITIES)
     if distance_weight is None:
-        weight = (dynamics or ChenAihara).cost_weight
-        require_number("cost_weight", weight, at_least=0, at_most=1e6)
-        costs = weight * reduced_distances(cities.distances)
+        require_number("cost_weight", cost_weight, at_least=0, at_most=1e6)
+        costs = cost_weight * reduced_distances(cities.distances)
     else:
         require_number("distance_weight", distance_weight, at_least=0, at_most=1e100)
         costs = distance_weight * cities.distances
@@ -116,6 +141,20 @@ def tour_lengths(cities: Cities, states: NDArray[Any]) -> NDArray[np.float64]:
     if valid.any():
         lengths[valid] = cities.lengths(orders[valid])
     return lengths
+
+
+def _read_order(v: NDArray[Any]) -> NDArray[np.int64]:
+    orders, valid = _read_orders(np.ascontiguousarray(v[None]))
+    if valid[0]:
+        return orders[0]
+    on = v > v.mean(dtype=float)
+    faults = {
+        "a city has no position": (on.sum(axis=1) == 0).any(),
+        "a city has several positions": (on.sum(axis=1) > 1).any(),
+        "a position has no city": (on.sum(axis=0) == 0).any(),
+        "a position has several cities": (on.sum(axis=0) > 1).any(),
+    }
+    raise Broken(*(fault for fault, found in faults.items() if found))
 
 
 @kernel

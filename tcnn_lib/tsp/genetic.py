@@ -7,15 +7,17 @@ from numpy.typing import NDArray
 
 from tcnn_lib.core.batches import Progress
 from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.method import Search
 from tcnn_lib.core.validation import require_number, require_whole
-from tcnn_lib.tsp.baselines import Order, TourSearch
+from tcnn_lib.tsp.baselines import Order
+from tcnn_lib.tsp.cities import Cities
 
 CHILDREN_PER_SWEEP = 50  # about as many look-ups of a distance as a sweep of a local search
 CITY_VISITS_PER_REPORT = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Genetic(TourSearch):
+class Genetic(Search):
     """Each parent is the shorter of two random tours. A child copies a stretch of one, and takes its other
     cities in the other's order. With chance `mutation`, a stretch is then reversed. The child replaces the
     longest tour, if it is shorter and no tour has its length already. A sweep breeds 50 children.
@@ -25,14 +27,15 @@ class Genetic(TourSearch):
     population: int = 5
     mutation: float = 0.47
 
+    solves = Cities
+
     def __post_init__(self) -> None:
         require_whole("sweeps", self.sweeps, at_least=1)
         require_whole("population", self.population, at_least=2, at_most=5000)
         require_number("mutation", self.mutation, at_least=0, at_most=1)
 
-    def search(
-        self, d: NDArray[np.float64], rng: np.random.Generator, progress: Progress
-    ) -> tuple[Order, int]:
+    def search(self, problem: Cities, rng: np.random.Generator, progress: Progress) -> tuple[Order, int]:
+        d = problem.distances
         tours = rng.random((self.population, len(d))).argsort(axis=1)
         lengths = d[tours, np.roll(tours, -1, axis=1)].sum(axis=1)
         stride = 1 + CITY_VISITS_PER_REPORT // len(d)

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -12,8 +12,9 @@ import numpy as np
 
 from tcnn_lib.core.batches import Progress, random_stream
 from tcnn_lib.core.compiling import inlined, kernel
+from tcnn_lib.core.method import OneRun, Search
 from tcnn_lib.core.validation import require_number, require_whole
-from tcnn_lib.tsp.baselines import NearestNeighbour, Order, TourSearch
+from tcnn_lib.tsp.baselines import NearestNeighbour, Order
 from tcnn_lib.tsp.cities import Cities, Tour
 from tcnn_lib.tsp.moves import KINDS, Array, Map, Ring, keep_if_best, measure, move, price, untie
 
@@ -22,13 +23,15 @@ CITY_VISITS_PER_RUN, CITY_VISITS_PER_REPORT = 7_000_000, 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class LocalSearch(TourSearch):
+class LocalSearch(Search):
     """From a random tour, make `sweeps` sweeps, and keep the best tour seen at the end of one.
 
     Gains are measured in units of the mean distance from a city to its three nearest.
     """
 
     sweeps: int | None = None
+
+    solves = Cities
 
     def __post_init__(self) -> None:
         if self.sweeps is not None:
@@ -46,17 +49,17 @@ class LocalSearch(TourSearch):
     def advance(self, cities: Map, ring: Ring, memory: Any, shares: Array, rng: np.random.Generator) -> None:
         """Make one sweep for each entry of `shares`, which says what share of the run is then over."""
 
-    def search(self, d: Array, rng: np.random.Generator, progress: Progress) -> tuple[Order, int]:
-        return self.prepare(d)(rng, progress)
+    def search(self, problem: Cities, rng: np.random.Generator, progress: Progress) -> tuple[Order, int]:
+        return self.prepare(problem)(rng, progress)
 
-    def prepare(self, d: Array) -> Callable[[np.random.Generator, Progress], tuple[Order, int]]:
-        return partial(self._search, *_renumbered(d))
+    def prepare(self, problem: Cities) -> OneRun:
+        return partial(self._search, *_renumbered(problem))
 
     def film(self, cities: Cities, moments: list[int], seed: int = 0) -> list[Tour]:
         """The present tour of run 0 after each of these numbers of sweeps, which must rise."""
         if moments != sorted(moments) or not 0 <= moments[0] <= moments[-1] <= self.sweeps_for(len(cities)):
             raise ValueError(f"moments must rise, from 0 up to at most {self.sweeps_for(len(cities)):,}")
-        renumbered, numbers = _renumbered(cities.distances)
+        renumbered, numbers = _renumbered(cities)
         return [
             cities.tour(numbers[ring.order])
             for ring in self._stages(renumbered, random_stream(seed, 0), moments)
@@ -83,10 +86,10 @@ class LocalSearch(TourSearch):
             yield from [ring] * moments.count(end)
 
 
-def _renumbered(d: Array) -> tuple[Map, Order]:
+def _renumbered(cities: Cities) -> tuple[Map, Order]:
     """Near cities get near numbers. At 5,000 cities that makes a sweep three times faster, by sparing the cache."""
-    numbers, _ = NearestNeighbour().search(d, random_stream(0, 0), Progress())
-    return Map.of(d[np.ix_(numbers, numbers)]), numbers
+    numbers, _ = NearestNeighbour().search(cities, random_stream(0, 0), Progress())
+    return Map.of(cities.distances[np.ix_(numbers, numbers)]), numbers
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,134 @@
+"""Rules about 0/1 neurons. Every one has the same form, low <= sum of sizes of the neurons that are on <= high."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from tcnn_lib.core.energy import Limits, without_diagonal
+
+Array = NDArray[np.float64]
+
+ROUNDING = 1e-14  # of the sizes' total: 0.1 + 0.2 is not over a limit of 0.3
+MOST_LISTED = 4
+
+
+class Penalty(StrEnum):
+    """How a rule enters the energy, where s is its sum."""
+
+    COUNT = "count"  # weight/2 (s - count)^2
+    CLASH = "clash"  # weight for each pair that is on
+    LIMIT = "limit"  # weight/2 (the amount by which s passes the limit)^2
+    FIXED = "fixed"  # a bias that nothing can outweigh
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """One call of the builder. Each row of `neurons` is a sum of its own, with the same bounds."""
+
+    call: str  # with {} in place of the neurons
+    name: str
+    penalty: Penalty
+    neurons: NDArray[np.int32]
+    low: float
+    high: float
+    weight: float
+    sizes: Array | float = 1.0
+
+
+class Rules:
+    """All the rules of an energy, as one matrix with a row per sum."""
+
+    def __init__(self, rules: Sequence[Rule], shape: tuple[int, ...]) -> None:
+        self._rules, self._shape = tuple(rules), shape
+        self._owner = np.repeat(np.arange(len(rules)), [len(rule.neurons) for rule in rules])
+        self.low, self.high, self.weight = (self._per_row(name, float) for name in ("low", "high", "weight"))
+        self.penalty = self._per_row("penalty", "U5")
+        lengths = np.array([rule.neurons.shape[1] for rule in rules], dtype=int)[self._owner]
+        self.sizes = sparse.csr_array(
+            (
+                np.concatenate([[], *(np.full(rule.neurons.size, rule.sizes) for rule in rules)]),
+                np.concatenate([np.empty(0, np.int32), *(rule.neurons.ravel() for rule in rules)]),
+                np.append(0, lengths.cumsum()),
+            ),
+            shape=(len(lengths), int(np.prod(shape))),
+        )
+        self.sizes.sum_duplicates()
+        self._descriptions: dict[int, str] = {}
+
+    def __len__(self) -> int:
+        return len(self._owner)
+
+    def broken(self, on: NDArray[Any]) -> NDArray[np.bool_]:
+        """Which sums are out of bounds, with a row per sum. `on` has a flat 0/1 state in each column."""
+        sums, (low, high) = self.sizes @ on, self._bounds
+        return (sums < low) | (sums > high)
+
+    def named(self, rows: NDArray[np.integer]) -> list[str]:
+        """The rules to which these sums belong, each as the call that made it."""
+        firsts = rows[np.unique(self._owner[rows], return_index=True)[1]].tolist()
+        for row in set(firsts) - self._descriptions.keys():
+            self._descriptions[row] = self._describe(row)
+        return list(dict.fromkeys(self._descriptions[row] for row in firsts))
+
+    def quadratic(self, weights: Array) -> tuple[Any, Array, float]:
+        """W, b and c for the counts and clashes. Both are weight/2 (s - low)(s - high), with low = 0 in a clash."""
+        chosen = (self.penalty == Penalty.COUNT) | (self.penalty == Penalty.CLASH)
+        A, w, low, high = self.sizes[chosen], weights[chosen], self.low[chosen], self.high[chosen]
+        W, b = without_diagonal(-(A.T @ sparse.diags_array(w) @ A), A.T @ (w * (low + high) / 2))
+        return W, b, float(np.sum(w * low * high) / 2)
+
+    def limits(self, weights: Array) -> Limits | None:
+        """The other inequalities, all turned to face one way: at least 3 is at most -3 of the negated sizes."""
+        chosen = self.penalty == Penalty.LIMIT
+        if not chosen.any():
+            return None
+        upper = np.isfinite(self.high[chosen])
+        sizes = sparse.diags_array(np.where(upper, 1.0, -1.0)) @ self.sizes[chosen]
+        return Limits(sizes, np.where(upper, self.high[chosen], -self.low[chosen]), weights[chosen])
+
+    @cached_property
+    def fixed(self) -> Array:
+        """The value at which each neuron is fixed, or NaN."""
+        values, chosen = np.full(self.sizes.shape[1], np.nan), self.penalty == Penalty.FIXED
+        values[self.sizes[chosen].indices] = self.low[chosen]
+        return values
+
+    @cached_property
+    def typical_size(self) -> Array:
+        """The mean size in each limit, and 1 for the other rules."""
+        total, count = abs(self.sizes).sum(axis=1), (self.sizes != 0).sum(axis=1)
+        return np.where((self.penalty == Penalty.LIMIT) & (count > 0), total / np.maximum(1, count), 1)
+
+    @cached_property
+    def _bounds(self) -> tuple[Array, Array]:
+        margin = ROUNDING * abs(self.sizes).sum(axis=1)
+        return (self.low - margin)[:, None], (self.high + margin)[:, None]
+
+    def _per_row(self, field: str, dtype: Any) -> NDArray[Any]:
+        return np.array([getattr(rule, field) for rule in self._rules], dtype=dtype)[self._owner]
+
+    def _describe(self, row: int) -> str:
+        rule = self._rules[self._owner[row]]
+        neurons = rule.neurons[row - np.searchsorted(self._owner, self._owner[row])]
+        groups = np.array_split(neurons, rule.call.count("{}"))
+        return rule.name or rule.call.format(*(_as_index(group, self._shape) for group in groups))
+
+
+def _as_index(neurons: NDArray[np.int32], shape: tuple[int, ...]) -> str:
+    """As a student would pick them, such as "neurons[2, :]". Those that form no block are listed."""
+    places = np.array(np.unravel_index(neurons, shape))
+    first, last = places.min(axis=1), places.max(axis=1)
+    if np.prod(last - first + 1) == len(neurons):
+        parts = (
+            str(a) if a == b else ":" if b - a + 1 == length else f"{a}:{b + 1}"
+            for a, b, length in zip(first, last, shape, strict=True)
+        )
+        return f"neurons[{', '.join(parts)}]"
+    listed = [str(place) for place in places.T[:MOST_LISTED].tolist()]
+    return f"neurons {' '.join(listed)}" + " ..." * (len(neurons) > MOST_LISTED)

@@ -1,0 +1,62 @@
+"""A cost with its unit taken out, so that one weight suits costs in metres, in euros or in millions of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Count = tuple[NDArray[np.integer], int]  # neurons, and how many of them are on in every valid state
+
+KEPT_BITS, NOISE = 40, 1e-11
+OUTLIER = 20  # times the median: such a cost is there to forbid something, and says nothing of the others
+BALANCING_ROUNDS = 4
+RIVALS = 3  # for each neuron that will be on, this many of the cheapest stand a real chance
+
+
+def unit_free(
+    W: Any, b: Array, counts: Sequence[Count] = (), fixed: Array | None = None
+) -> tuple[Any, Array]:
+    """W and b of a cost that puts all valid states in the same order, and whose choices are worth up to about 1.
+
+    If exactly k of a group are on, a constant taken off each one's cost changes every valid state alike. So
+    each group is shifted until its k cheapest neurons gain and the others lose. Only the differences are left,
+    and no rule has to outweigh a cost that every answer pays. `fixed` holds each fixed neuron's value, or NaN.
+    """
+    largest = max(np.abs(W.data).max(initial=0), np.abs(b).max()) or 1
+    W, b = W.copy(), _rounded(b / largest)
+    W.data = _rounded(W.data / largest)
+    free = np.full(len(b), True) if fixed is None else np.isnan(fixed)
+    chance = np.full(len(b), 0.5) if fixed is None else np.where(free, 0.5, fixed)
+    groups = [(group[free[group]], round(k - chance[group[~free[group]]].sum())) for group, k in counts]
+    groups = [(group, k) for group, k in groups if 0 < k < len(group)]
+    for group, k in groups * BALANCING_ROUNDS:
+        chance[group] = np.minimum(1, chance[group] * k / chance[group].sum())
+
+    usual = W.copy()
+    usual.data = _without_outliers(W.data)
+    price = -(usual @ chance + b)  # of turning each neuron on, in a typical state
+    shift = np.zeros(len(b))
+    for group, k in groups * BALANCING_ROUNDS:
+        shift[group] += np.sort((price - shift)[group])[k - 1 : k + 1].mean()
+    price -= shift
+
+    stakes = np.sqrt(price**2 + usual**2 @ (chance * (1 - chance)))[free]
+    rivals = stakes[np.argsort(price[free], kind="stable")[: int(np.ceil(RIVALS * chance[free].sum()))]]
+    unit = next(
+        (top for some in (rivals, stakes) if (top := _without_outliers(some).max(initial=0)) > NOISE), 1
+    )
+    return W / unit, (b + shift) / unit
+
+
+def _rounded(values: Array) -> Array:
+    """The last bits depend on the unit, and chaos would magnify them."""
+    fractions, exponents = np.frexp(np.where(np.abs(values) < NOISE / 100, 0, values))
+    return np.ldexp(np.round(fractions * 2.0**KEPT_BITS), exponents - KEPT_BITS)
+
+
+def _without_outliers(values: Array) -> Array:
+    sizes = np.abs(values[np.abs(values) > NOISE])
+    ceiling = OUTLIER * np.median(sizes) if sizes.size else 0
+    return np.clip(values, -ceiling, ceiling)

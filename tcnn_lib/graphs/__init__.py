@@ -1,0 +1,7 @@
+"""Problems on a networkx graph: the largest cut, a colouring and the largest clique, each with a baseline."""
+
+from tcnn_lib.graphs.baselines import DSatur, GreedyClique, OneFlip
+from tcnn_lib.graphs.files import read
+from tcnn_lib.graphs.problems import Clique, Colouring, Labelling, MaxCut
+
+__all__ = ["Clique", "Colouring", "DSatur", "GreedyClique", "Labelling", "MaxCut", "OneFlip", "read"]
