@@ -11,6 +11,7 @@ from tcnn_lib.dynamics import minimise
 from tcnn_lib.studies.contests import contest
 from tcnn_lib.studies.intervals import mean_interval
 from tcnn_lib.studies.results import Contest
+from tcnn_lib.studies.tuning import Tuning, tune
 
 __all__ = [
     "Attempts",
@@ -22,10 +23,12 @@ __all__ = [
     "Problem",
     "Runs",
     "Search",
+    "Tuning",
     "compare",
     "contest",
     "mean_interval",
     "minimise",
     "rate",
     "solve",
+    "tune",
 ]

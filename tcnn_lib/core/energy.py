@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from tcnn_lib.core import qubo
+from tcnn_lib.core.compiling import kernel
 from tcnn_lib.core.problem import Broken, Landscape, Outputs, Problem
 from tcnn_lib.core.units import unit_free
 from tcnn_lib.core.validation import finite_array, require_choice, require_number, require_size
@@ -129,7 +130,9 @@ class Energy(Problem[NDArray[np.int64]]):
 
     def costs(self, states: Outputs) -> Array:
         """The cost of each state in a stack, read as v > 1/2, and NaN where that breaks a rule."""
-        return self(states > 0.5)
+        on = np.ascontiguousarray(states.reshape(len(states), self.size) > 0.5, dtype=float)
+        values = _quadratic(self.W.indptr, self.W.indices, self.W.data, self.b, on) + self.c
+        return values if self.limits is None else values + self.limits.penalty(on)
 
     def faults(self, states: Outputs) -> NDArray[np.int64]:
         """How many rules each state in a stack breaks."""
@@ -144,7 +147,7 @@ class Energy(Problem[NDArray[np.int64]]):
             return self.as_written()
         weight, (W, b) = self._checked(weights).get("cost", 1), self._unit_free
         scaled = Energy(weight * W, weight * b, shape=self.shape)
-        return Landscape(scaled, self.read, scaled.costs)
+        return Landscape(scaled, self.read, Energy(W, b, shape=self.shape).costs)
 
     def prove_optimum(self, patient: bool = False) -> float | None:
         """By trying every state."""
@@ -185,6 +188,20 @@ class Energy(Problem[NDArray[np.int64]]):
         if states.shape[-1:] == (self.size,):
             return states
         raise ValueError(f"a state must have shape {self.shape} or ({self.size},), not {states.shape}")
+
+
+@kernel
+def _quadratic(first: NDArray[Any], sources: NDArray[Any], weights: Array, b: Array, on: Array) -> Array:
+    """Compiled, and over the neurons that are on alone, because a run may be scored after every sweep."""
+    values = np.zeros(len(on))
+    for run in range(len(on)):
+        for i in range(len(b)):
+            if on[run, i]:
+                h = 0.0
+                for p in range(first[i], first[i + 1]):
+                    h += weights[p] * on[run, sources[p]]
+                values[run] -= h / 2 + b[i]
+    return values
 
 
 def without_diagonal(W: Any, b: Array) -> tuple[Any, Array]:

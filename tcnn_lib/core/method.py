@@ -20,12 +20,16 @@ OneRun = Callable[[np.random.Generator, Progress], tuple[Any, int]]
 
 @dataclass(frozen=True)
 class Attempts:
-    """What a method hands to `solve`. The fields that are not explained here go into `Runs` as they are.
+    """What a method hands to `solve`.
 
     proposals:  one per run. A run with nothing to propose gives a `Broken` that says why.
-    sweeps:     one number per run, or one for all.
+    sweeps:     how long the runs took: one number each, or one for all.
+    note:       anything that the reader of the result should know.
+    advice:     what to try if most runs turn out not to be valid.
     optimum:    the lowest cost, if the method proved it.
-    advice:     what to try if runs turn out not to be valid.
+    states:     a network's outputs, a row per run.
+    traces:     a network's history in each run.
+    details:    anything else that is known of each run, by name.
     """
 
     proposals: Iterable[Any]

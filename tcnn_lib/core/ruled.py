@@ -33,7 +33,7 @@ class RuledEnergy(Energy):
 
     def judge(self, proposal: Any) -> tuple[NDArray[np.int64], float]:
         state = self._binary(proposal)
-        if (rows := np.flatnonzero(self.rules.broken(state.reshape(-1, 1)))).size:
+        if (rows := np.flatnonzero(self.rules.broken(state.reshape(-1, 1))[1])).size:
             raise Broken(*self.rules.named(rows))
         return state, self.cost(state)
 
@@ -41,7 +41,7 @@ class RuledEnergy(Energy):
         return self._where_valid(self.cost, states)
 
     def faults(self, states: Outputs) -> NDArray[np.int64]:
-        return self.rules.broken(states.reshape(len(states), -1).T > 0.5).sum(axis=0)
+        return self.rules.broken(states.reshape(len(states), -1).T > 0.5)[0]
 
     def as_written(self) -> Landscape:
         largest = max(np.abs(self.cost.W.data).max(initial=0), np.abs(self.cost.b).max())
@@ -87,7 +87,7 @@ class RuledEnergy(Energy):
     def _where_valid(self, cost: Energy, states: Outputs) -> Array:
         costs, valid = np.full(len(states), np.nan), self.faults(states) == 0
         if valid.any():
-            costs[valid] = cost(states[valid].reshape(-1, self.size) > 0.5)
+            costs[valid] = cost.costs(states[valid])
         return costs
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from tcnn_lib.core.compiling import kernel
 from tcnn_lib.core.energy import Limits, without_diagonal
 
 Array = NDArray[np.float64]
@@ -64,10 +65,15 @@ class Rules:
     def __len__(self) -> int:
         return len(self._owner)
 
-    def broken(self, on: NDArray[Any]) -> NDArray[np.bool_]:
-        """Which sums are out of bounds, with a row per sum. `on` has a flat 0/1 state in each column."""
-        sums, (low, high) = self.sizes @ on, self._bounds
-        return (sums < low) | (sums > high)
+    def broken(self, on: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """How many sums are out of bounds in each state, and in how many states each sum is.
+
+        `on` has a flat 0/1 state in each column.
+        """
+        A = self.sizes
+        return _out_of_bounds(
+            A.indptr, A.indices, A.data, *self._bounds, np.ascontiguousarray(on, dtype=float)
+        )
 
     def named(self, rows: NDArray[np.integer]) -> list[str]:
         """The rules to which these sums belong, each as the call that made it."""
@@ -108,7 +114,7 @@ class Rules:
     @cached_property
     def _bounds(self) -> tuple[Array, Array]:
         margin = ROUNDING * abs(self.sizes).sum(axis=1)
-        return (self.low - margin)[:, None], (self.high + margin)[:, None]
+        return self.low - margin, self.high + margin
 
     def _per_row(self, field: str, dtype: Any) -> NDArray[Any]:
         return np.array([getattr(rule, field) for rule in self._rules], dtype=dtype)[self._owner]
@@ -118,6 +124,26 @@ class Rules:
         neurons = rule.neurons[row - np.searchsorted(self._owner, self._owner[row])]
         groups = np.array_split(neurons, rule.call.count("{}"))
         return rule.name or rule.call.format(*(_as_index(group, self._shape) for group in groups))
+
+
+@kernel
+def _out_of_bounds(
+    first: NDArray[Any], neurons: NDArray[Any], sizes: Array, low: Array, high: Array, on: Array
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Compiled, because a run may be checked after every sweep."""
+    runs = on.shape[1]
+    per_state, per_sum, total = np.zeros(runs, np.int64), np.zeros(len(low), np.int64), np.zeros(runs)
+    for row in range(len(low)):
+        for p in range(first[row], first[row + 1]):
+            size, neuron = sizes[p], neurons[p]
+            for run in range(runs):
+                total[run] += size * on[neuron, run]
+        least, most, count = low[row], high[row], 0
+        for run in range(runs):
+            outside = (total[run] < least) | (total[run] > most)
+            per_state[run], count, total[run] = per_state[run] + outside, count + outside, 0.0
+        per_sum[row] = count
+    return per_state, per_sum
 
 
 def _as_index(neurons: NDArray[np.int32], shape: tuple[int, ...]) -> str:

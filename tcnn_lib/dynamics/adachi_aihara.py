@@ -17,6 +17,14 @@ class AdachiAihara(Graded):
 
     h_bar starts at u(0), and zeta at 0. It is a memory that wanders, and not an optimiser: the defaults suit
     the synchronous network of lesson 08, with 100 neurons and weights of size up to 1.
+
+    k_input:      the share of the summed input h_bar that is kept in each sweep.
+    k_fatigue:    the share of the fatigue zeta that is kept in each sweep.
+    z:            how much a neuron tires by firing.
+    a:            a steady drive, by which a neuron recovers.
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     k_input: float = 0.2

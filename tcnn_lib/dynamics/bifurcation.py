@@ -21,6 +21,13 @@ class SimulatedBifurcation(Dynamics):
 
     a rises from 0 to 1 over `sweeps`. The output is v = (u + 1) / 2 or, if `discrete`, 0 or 1 by the sign of
     u. c = coupling / (rms(J) sqrt(N)), where J = W / 4 are the weights between spins of -1/+1.
+
+    dt:           the time step.
+    coupling:     how strongly the weights pull, against the bowl.
+    sweeps:       how long the bowl takes to flatten.
+    discrete:     whether a neuron passes on only the sign of u.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     dt: float = 0.98

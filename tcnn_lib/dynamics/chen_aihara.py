@@ -33,6 +33,14 @@ class Nozawa(SelfInhibiting):
     """After Nozawa (1992), in Chen and Aihara's notation. The self-feedback is constant, so it never settles.
 
     u <- k u + alpha h - z (v - i0)        v = f(u)
+
+    k:            the share of u that a neuron keeps from one sweep to the next.
+    alpha:        how strongly the net input h, the slope of the energy, pulls on u.
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    i0:           the output towards which the self-feedback pushes.
+    z:            the strength of the self-feedback, which causes the chaos.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     k: float = 0.9
@@ -63,6 +71,15 @@ class ChenAihara(SelfInhibiting):
 
     With z0 = 0 it is a plain descent. With beta = 0, z never fades and the network never settles.
     The defaults suit an energy in which a broken constraint costs about 1.
+
+    k:            the share of u that a neuron keeps from one sweep to the next.
+    alpha:        how strongly the net input h, the slope of the energy, pulls on u.
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    i0:           the output towards which the self-feedback pushes.
+    z0:           the first strength of the self-feedback z, which causes the chaos.
+    beta:         the share of z that is lost in each sweep. Smaller cools more slowly, and takes longer.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     k: float = 0.9
@@ -94,6 +111,17 @@ class NoisyChenAihara(ChenAihara):
         u <- k u + alpha h - z (v - i0) + A n        A <- (1 - noise_beta) A
 
     A starts at `noise0`, and is switched off below epsilon / 100, so that the network can settle.
+
+    k:            the share of u that a neuron keeps from one sweep to the next.
+    alpha:        how strongly the net input h, the slope of the energy, pulls on u.
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    i0:           the output towards which the self-feedback pushes.
+    z0:           the first strength of the self-feedback z, which causes the chaos.
+    beta:         the share of z that is lost in each sweep. Smaller cools more slowly, and takes longer.
+    noise0:       the first amplitude A of the noise.
+    noise_beta:   the share of A that is lost in each sweep.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     alpha: float = 0.021

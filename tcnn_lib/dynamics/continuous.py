@@ -39,6 +39,12 @@ class HopfieldTank(Continuous):
         u <- u + dt (-u / tau + h)        v = 1 / (1 + exp(-u / epsilon))
 
     Their output (1 + tanh(u / u0)) / 2 is this one with epsilon = u0 / 2.
+
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    dt:           the time step, at most 2 tau.
+    tau:          the time in which u would leak away with no input.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     epsilon: float = 0.14
@@ -64,6 +70,13 @@ class WangSmith(Continuous):
     """After Wang and Smith (1998): a time step so large that it overshoots, and that shrinks.
 
     u <- (1 - dt / tau) u + dt h        v = f(u)        dt <- (1 - beta) dt
+
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    dt0:          the first time step, at most 2 tau.
+    beta:         the share of the step that is lost in each sweep.
+    tau:          the time in which u would leak away with no input.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     epsilon: float = 0.2

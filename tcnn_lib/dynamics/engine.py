@@ -31,11 +31,11 @@ def descend(
     dynamics: "Dynamics",
     runs: int,
     seed: int,
-    start: ArrayLike | None,
-    synchronous: bool,
-    max_sweeps: int | None,
-    trace: bool,
-    best_visited: bool,
+    start: ArrayLike | None = None,
+    synchronous: bool = False,
+    max_sweeps: int | None = None,
+    trace: bool = False,
+    best_visited: bool = False,
 ) -> Attempts:
     """Make the runs, and read a proposal from each. `minimise` explains the options."""
     energy = landscape.energy

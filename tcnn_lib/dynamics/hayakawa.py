@@ -25,6 +25,14 @@ class Hayakawa(Graded):
     xi has mean 0 and variance 1. With `source="logistic"`, each neuron reads its own stretch of one long
     orbit of x <- r x (1 - x). The controls are "white", independent Gaussian noise; "shuffled", the orbit's
     values in random order; and "surrogate", those values in a random order that keeps their autocorrelation.
+
+    dt:           the time step.
+    amplitude:    the standard deviation of the shaking.
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    r:            the parameter of the logistic map.
+    source:       what shakes: "logistic", "white", "shuffled" or "surrogate".
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     dt: float = 0.39

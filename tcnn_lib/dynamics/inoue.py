@@ -20,6 +20,13 @@ class Inoue(Dynamics):
         u = tolerance - |x - y|        v = 1 if u > 0, and 0 if not
 
     u(0) only serves to place x and y.
+
+    gain:         how much coupling a unit of net input gives.
+    tolerance:    how close x and y must be for the neuron to fire.
+    r_x:          the parameter of the first logistic map.
+    r_y:          the parameter of the second.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     gain: float = 170.0

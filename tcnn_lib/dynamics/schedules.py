@@ -27,7 +27,12 @@ class Cooling(ABC):
 
 @dataclass(frozen=True)
 class Geometric(Cooling):
-    """T falls by the same factor at every sweep, from `first` to `last`. If they are equal, T is constant."""
+    """T falls by the same factor at every sweep, from `first` to `last`. If they are equal, T is constant.
+
+    first:   T in the first sweep.
+    last:    T in the last.
+    sweeps:  how many sweeps it lasts. After them T is 0.
+    """
 
     first: float
     last: float
@@ -43,7 +48,11 @@ class Geometric(Cooling):
 
 @dataclass(frozen=True)
 class Logarithmic(Cooling):
-    """T = first / log2(2 + t)."""
+    """T = first / log2(2 + t).
+
+    first:   T in the first sweep, where t is 0.
+    sweeps:  how many sweeps it lasts. After them T is 0.
+    """
 
     first: float
     sweeps: int = 1000
@@ -54,7 +63,11 @@ class Logarithmic(Cooling):
 
 @dataclass(frozen=True)
 class Fast(Cooling):
-    """T = first / (1 + t)."""
+    """T = first / (1 + t).
+
+    first:   T in the first sweep, where t is 0.
+    sweeps:  how many sweeps it lasts. After them T is 0.
+    """
 
     first: float
     sweeps: int = 1000

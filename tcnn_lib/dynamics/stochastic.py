@@ -47,6 +47,10 @@ class Boltzmann(NoisyThreshold):
     """P(v = 1) = 1 / (1 + exp(-h / T)): a threshold with logistic noise.
 
     If W has no diagonal, a constant T visits each state in proportion to exp(-E / T).
+
+    schedule:     how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     schedule: Cooling = Geometric(0.12, 0.078)
@@ -64,6 +68,10 @@ class Cauchy(NoisyThreshold):
 
     Those tails keep knocking neurons over however cold it gets, and its last state is a poor one. So it
     counts as never settling: a run ends with the schedule, and is scored on the best valid state visited.
+
+    schedule:     how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     schedule: Cooling = Fast(6.8)
@@ -85,7 +93,12 @@ class Cauchy(NoisyThreshold):
 
 @dataclass(frozen=True)
 class MeanField(Annealed):
-    """v = 1 / (1 + exp(-h / T)): the Boltzmann machine's probability, used as the output. It has no noise."""
+    """v = 1 / (1 + exp(-h / T)): the Boltzmann machine's probability, used as the output. It has no noise.
+
+    schedule:     how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
+    """
 
     schedule: Cooling = Geometric(0.6, 0.031)
 
@@ -106,6 +119,13 @@ class Gaussian(Annealed, Graded):
         u <- u + dt (-u + h + sqrt(8 / pi) T n)        v = 1 / (1 + exp(-u / e))
 
     Over the schedule, e falls geometrically from `epsilon` to `last_epsilon`.
+
+    schedule:      how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
+    dt:            the time step.
+    epsilon:       the first width e of the output function.
+    last_epsilon:  its width when the schedule ends.
+    cost_weight:   what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives
+                   more valid runs, and higher gives cheaper ones.
     """
 
     schedule: Cooling = Geometric(0.027, 0.0041)

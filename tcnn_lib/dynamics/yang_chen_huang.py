@@ -26,6 +26,17 @@ class YangChenHuang(Graded):
         "geometric"     z <- (1 - beta) z       the paper's equation 6
         "divide"        z <- z / ln(t + 1)      its equation 11 as printed, with t from 1
         "logarithmic"   z = z0 / ln(t + 1)      another reading of equation 11
+
+    k:            the share of u that a neuron keeps from one sweep to the next.
+    alpha:        how strongly the net input h, the slope of the energy, pulls on u.
+    epsilon:      the width of the output function f. Small makes a neuron nearly a switch.
+    z0:           the first strength of the feedback z.
+    beta:         the share of z that is lost in each sweep, if the decay is "geometric".
+    p1:           the slope of g at 0.
+    p2:           how soon g dies away: it peaks at a change of 1 / p2.
+    decay:        how z falls: one of the three above.
+    cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
+                  valid runs, and higher gives cheaper ones.
     """
 
     k: float = 0.52

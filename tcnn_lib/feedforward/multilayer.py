@@ -19,10 +19,13 @@ RUNAWAY = 1e50
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """`layers` holds (W, b) for each layer. Data has an example per row, so a layer computes v @ W.T + b.
+    """A network of tanh layers. Data has an example per row, so a layer computes v @ W.T + b.
 
     The last layer is linear, with half the squared error as its loss. If `classifier`, it is a softmax, with
     the cross-entropy as its loss, and targets are rows with a single 1.
+
+    layers:      (W, b) for each layer. `Network.random` makes some.
+    classifier:  whether the outputs are the chances of classes.
     """
 
     layers: Layers

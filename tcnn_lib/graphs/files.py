@@ -127,13 +127,11 @@ def _without_header(rows: list[Row], lines: list[str]) -> nx.Graph:
         first, *rest = numeric
         if all(len(row.cells) != 2 for row in rest[:1]) and (rest or _is_spaced(first, lines)):
             return _numbered(first, rest)
-        nodes = [cell for row in rest for cell in row.cells[:2]]
-        if _is_spaced(first, lines) and all(cell.isdecimal() for cell in [first.cells[0], *nodes]):
-            if max(map(int, nodes)) <= int(first.cells[0]):
-                raise ValueError(
-                    f"line {first.line} may be an edge, or count the nodes and edges. If it is an edge, "
-                    f"{ADD_A_HEADER}. If not, give every edge a weight, as in a Gset file"
-                )
+        if _is_spaced(first, lines) and _could_count(first.cells[0], rest):
+            raise ValueError(
+                f"line {first.line} may be an edge, or count the nodes and edges. If it is an edge, "
+                f"{ADD_A_HEADER}. If not, give every edge a weight, as in a Gset file"
+            )
     edges = list(dropwhile(lambda row: len(row.cells) == 1 and not is_number(row.cells[0]), rows)) or rows
     if not all(map(is_number, edges[0].cells[:2])) and not _recurs(edges[0].cells[:2], edges[1:]):
         raise ValueError(
@@ -145,6 +143,11 @@ def _without_header(rows: list[Row], lines: list[str]) -> nx.Graph:
 
 def _is_spaced(row: Row, lines: list[str]) -> bool:
     return lines[row.line - 1].split() == row.cells
+
+
+def _could_count(nodes: str, edges: list[Row]) -> bool:
+    ends = [cell for row in edges for cell in row.cells[:2]]
+    return all(cell.isdecimal() for cell in [nodes, *ends]) and max(map(int, ends)) <= int(nodes)
 
 
 def _recurs(names: Sequence[str], rows: list[Row]) -> bool:

@@ -184,8 +184,8 @@ class Clique(GraphProblem):
         nodes = len(self.nodes)
         require_size(nodes, math.comb(nodes, 2) - self.adjacency.nnz // 2)
         builder = EnergyBuilder(nodes)
-        strangers = np.nonzero(np.triu(~self.adjacency.astype(bool).toarray(), k=1))
-        return builder.never_both(*strangers).cost(builder.neurons, -1).build()
+        first, second = np.nonzero(np.triu(~self.adjacency.astype(bool).toarray(), k=1))
+        return builder.never_both(first, second).cost(builder.neurons, -1).build()
 
     def prove_optimum(self, patient: bool = False) -> float | None:
         if len(self.nodes) > (PATIENTLY_PROVED_CLIQUE_NODES if patient else PROVED_CLIQUE_NODES):

@@ -25,6 +25,9 @@ class AnnealedNetwork(Method):
     """Each neuron in turn flips with chance 1 / (1 + exp((dE + feedback dM) / T)), starting from all off.
 
     dM is the change in the decoded makespan, in mean durations. A run's answer is its last state.
+
+    schedule:  how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
+    feedback:  how much the makespan counts beside the energy. With 0, it plays no part.
     """
 
     schedule: Cooling = Geometric(0.5, 0.02, sweeps=200)

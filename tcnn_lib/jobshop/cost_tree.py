@@ -16,8 +16,11 @@ NOBODY = -2
 
 @dataclass(frozen=True, eq=False)
 class Decoding:
-    """trees:       each operation's parent (-1 is time 0): as the matrix says, then after each deadlock repair.
-    tree_starts: the start times that the last tree gives. They may overlap.
+    """How `decode` got from a matrix to a schedule.
+
+    trees:        each operation's parent (-1 is time 0): as the matrix says, then after each deadlock repair.
+    tree_starts:  the start times that the last tree gives. They may overlap.
+    schedule:     the feasible schedule that comes of them.
     """
 
     trees: list[Numbers]

@@ -86,7 +86,10 @@ class ChaoticSwaps(SwapSearch):
 
         y = gain + zeta        x = softmax(y / softness), and 0 for other pairs        zeta <- k zeta - z x
 
-    With softness = 0 only the winner tires: that is the non-chaotic limit. With z = 0 nothing tires.
+    steps:     how many swaps a run makes.
+    k:         the share of its fatigue that a neuron keeps in each step.
+    z:         how much a neuron tires by firing. With 0, nothing tires.
+    softness:  how far the fatigue spreads to the runners-up. With 0 only the winner tires: the non-chaotic limit.
     """
 
     k: float = 0.95
@@ -106,7 +109,11 @@ class ChaoticSwaps(SwapSearch):
 
 @dataclass(frozen=True, kw_only=True)
 class TabuSwaps(SwapSearch):
-    """The best gain, but a swapped pair is barred for 1 to 2 times `tenure` steps, unless it sets a record."""
+    """The best gain, but a swapped pair is barred for 1 to 2 times `tenure` steps, unless it sets a record.
+
+    steps:   how many swaps a run makes.
+    tenure:  the fewest steps for which a swapped pair is barred.
+    """
 
     tenure: int = 7
 
@@ -121,7 +128,11 @@ class TabuSwaps(SwapSearch):
 
 @dataclass(frozen=True, kw_only=True)
 class NoisySwaps(SwapSearch):
-    """The largest gain + noise n, where n is Gaussian. It has no memory. Huge noise gives random swaps."""
+    """The largest gain + noise n, where n is Gaussian. It has no memory. Huge noise gives random swaps.
+
+    steps:  how many swaps a run makes.
+    noise:  the standard deviation of the noise, in mean durations.
+    """
 
     noise: float = 0.5
 

@@ -12,7 +12,11 @@ from tcnn_lib.memory.patterns import as_spins
 
 
 class DenseMemory:
-    """E = -sum_p max(0, x_p . s / N)^power, for patterns of -1/+1. A higher power digs narrower valleys."""
+    """E = -sum_p max(0, x_p . s / N)^power, for patterns of -1/+1. A higher power digs narrower valleys.
+
+    patterns:  what to store: a list of rows, or of pictures.
+    power:     the exponent in E, a whole number from 2.
+    """
 
     def __init__(self, patterns: ArrayLike, power: int = 3) -> None:
         require_whole("power", power, at_least=2, at_most=200)

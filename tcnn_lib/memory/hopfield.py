@@ -46,6 +46,7 @@ class Recall:
     states:    the cue, and the state after each sweep, up to the first that repeats.
     energies:  E = -1/2 s'Ws of the cue, and after each update: of one neuron or, if synchronous, of all.
     period:    1 for a fixed point. For a cycle, its length: the cycle is `states[-period:]`.
+    order:     the order in which the neurons were updated, or None if all were updated together.
     """
 
     states: NDArray[np.int64]
@@ -73,7 +74,10 @@ class Recall:
 class HopfieldMemory:
     """Stores patterns of 0/1 or of -1/+1: rows, or pictures. It computes in -1/+1 either way.
 
-    `rule` is "hebb", "storkey" or "projection". No neuron hears itself, and a tie turns a neuron on.
+    No neuron hears itself, and a tie turns a neuron on.
+
+    patterns:  what to store: a list of them, all of one shape.
+    rule:      how the weights are set: "hebb", "storkey" or "projection".
     """
 
     def __init__(self, patterns: ArrayLike, rule: str = "hebb") -> None:

@@ -4,6 +4,7 @@ from tcnn_lib.plots import diagrams
 from tcnn_lib.plots.canvas import figure, show
 from tcnn_lib.plots.charts import distributions, dots, histogram, lines
 from tcnn_lib.plots.estimates import bands, bars, coverage, strips
+from tcnn_lib.plots.graphs import labelling
 from tcnn_lib.plots.orbits import cobweb, density, zooms
 from tcnn_lib.plots.planes import flow, heatmap, landscape, picture_rows, pictures, regions
 from tcnn_lib.plots.shops import cost_tree, gantt, shop_frame, shop_matrix
@@ -34,6 +35,7 @@ __all__ = [
     "flow",
     "heatmap",
     "histogram",
+    "labelling",
     "landscape",
     "legs",
     "lines",

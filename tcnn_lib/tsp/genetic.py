@@ -21,6 +21,10 @@ class Genetic(Search):
     """Each parent is the shorter of two random tours. A child copies a stretch of one, and takes its other
     cities in the other's order. With chance `mutation`, a stretch is then reversed. The child replaces the
     longest tour, if it is shorter and no tour has its length already. A sweep breeds 50 children.
+
+    sweeps:      the length of a run.
+    population:  how many tours are kept.
+    mutation:    the chance that a stretch of a child is reversed.
     """
 
     sweeps: int = 6000

@@ -98,8 +98,15 @@ class ChaoticTwoOpt(LocalSearch):
 
         v_a = f(max_b (kappa gain_ab + zeta_b) + zeta_a)        zeta_a <- k zeta_a - z v_a + (1 - k) theta
 
-    kappa rises evenly from `first_kappa` to `last_kappa`. With epsilon = 0, f is a step: the non-chaotic limit.
-    `shuffled` deals the zetas out at random after each sweep, which keeps their values and not their memory.
+    sweeps:       the length of a run. Left out, it is 100 per city, but no more than fills a few seconds.
+    k:            the share of its fatigue that a neuron keeps in each sweep.
+    z:            how much a neuron tires by firing.
+    theta:        the zeta of a rested neuron. Above 0, it will fire even at a small loss.
+    epsilon:      the width of f. With 0, f is a step: the non-chaotic limit.
+    first_kappa:  how much a gain counts at the start, in units of a typical short leg.
+    last_kappa:   and at the end. In between, kappa rises evenly.
+    shuffled:     whether to deal the zetas out at random after each sweep, which keeps their values and not their
+                  memory.
     """
 
     k: float = 0.39
@@ -133,7 +140,9 @@ class ChaoticTwoOpt(LocalSearch):
 class AnnealedTwoOpt(LocalSearch):
     """Simulated annealing: each city makes the first of its moves that passes, with chance exp(gain / T).
 
-    T falls geometrically from `first_temperature` to `last_temperature`.
+    sweeps:             the length of a run. Left out, it is 100 per city, but no more than fills a few seconds.
+    first_temperature:  T at the start, in units of a typical short leg.
+    last_temperature:   T at the end. In between, it falls geometrically.
     """
 
     first_temperature: float = 0.42
@@ -156,7 +165,9 @@ class AnnealedTwoOpt(LocalSearch):
 class TabuTwoOpt(LocalSearch):
     """Tabu search: a sweep makes only the best move of all, good or bad, among cities that are not barred.
 
-    The two cities that it joins are barred for 1 to 2 times `tenure` sweeps, unless a move sets a record.
+    sweeps:  the length of a run. Left out, it is 100 per city, but no more than fills a few seconds.
+    tenure:  the two cities that a move joins are barred for 1 to 2 times this many sweeps, unless a move sets a
+             record.
     """
 
     tenure: float = 25.0
@@ -176,7 +187,10 @@ class TabuTwoOpt(LocalSearch):
 
 @dataclass(frozen=True, kw_only=True)
 class RestartedTwoOpt(LocalSearch):
-    """Each city makes its best move if that gains. When a sweep makes none, start again from a random tour."""
+    """Each city makes its best move if that gains. When a sweep makes none, start again from a random tour.
+
+    sweeps:  the length of a run. Left out, it is 100 per city, but no more than fills a few seconds.
+    """
 
     def memory(self, n: int, rng: np.random.Generator) -> None:
         return None

@@ -38,7 +38,10 @@ def timeline(label: str, last: int, step: int = 1, value: int = 0) -> ui.Widget:
 
 
 class Sketchpad(ui.VBox):
-    """A grid of pixels to click on and off. Its value is a tuple of rows of -1 and +1."""
+    """A grid of pixels to click on and off. Its value is a tuple of rows of -1 and +1.
+
+    picture:  what it shows at first: rows of -1 and +1.
+    """
 
     value = Tuple()
 

@@ -44,7 +44,12 @@ class _Panel:
 
 
 class Explorer:
-    """A figure that follows its controls. See `explore`."""
+    """A figure that follows its controls. See `explore`.
+
+    draw:      a function from the controls' values to a figure.
+    alt:       describes the figure for a reader who cannot see it.
+    controls:  a widget for each argument of `draw`, by name.
+    """
 
     def __init__(self, draw: Draw, alt: str, controls: Mapping[str, ui.Widget]) -> None:
         self.draw, self.alt, self.controls = draw, alt, dict(controls)
@@ -113,7 +118,12 @@ def explore(alt: str, **controls: ui.Widget) -> Callable[[Draw], Explorer]:
 
 
 class FileBox:
-    """Takes a file by upload or path, and shows the figure and text from `handle(path, content)`."""
+    """Takes a file by upload or path, and shows the figure and text from `handle(path, content)`.
+
+    handle:  a function that returns a figure and a line of text. `content` is an upload's bytes, or None for a
+             path.
+    alt:     describes the figure for a reader who cannot see it.
+    """
 
     def __init__(self, handle: Callable[[str, bytes | None], tuple[Figure | Axes, str]], alt: str) -> None:
         self.handle = handle

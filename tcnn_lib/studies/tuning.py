@@ -1,0 +1,175 @@
+"""Choosing a method's settings by trial, with one budget for every method."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tcnn_lib.core.batches import check_batch
+from tcnn_lib.core.method import Method
+from tcnn_lib.core.problem import Problem
+from tcnn_lib.core.progress import progress_bar
+from tcnn_lib.core.runs import as_html
+from tcnn_lib.core.validation import require_number, require_whole
+from tcnn_lib.studies.contests import checked_optima, contest
+
+FIRST_STEP, LAST_STEP = 0.25, 0.04  # as shares of each range
+EDGE = 0.03
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning:
+    """What `tune` found. Its figures flatter the winner, so judge that in a contest on other problems.
+
+    method:    the method with the best settings, ready for `solve` or `contest`.
+    settings:  those settings, by name.
+    trials:    a table of every trial, best first: its settings, its share of valid runs, and their mean gap.
+    on_edge:   the settings that ended at an end of their range, beyond which there may be better ones.
+    """
+
+    method: Any
+    settings: dict[str, Any]
+    trials: pd.DataFrame
+    on_edge: list[str]
+
+    def __repr__(self) -> str:
+        best = self.trials.iloc[0]
+        gap = f", and their mean gap was {best['gap']:.2f}%" if best["valid"] else ""
+        lines = [
+            f"Best of {len(self.trials)} trials: {self.settings}",
+            f"{best['valid']:.0%} of its runs were valid{gap}.",
+        ]
+        return "\n".join(
+            lines + [f"{name} is at the edge of its range: widen that." for name in self.on_edge]
+        )
+
+    def _repr_html_(self) -> str:
+        return as_html(repr(self))
+
+
+def tune(
+    method: Any,
+    ranges: Mapping[str, Any],
+    problems: Sequence[Problem],
+    *,
+    budget: int = 40,
+    runs: int = 8,
+    seed: int = 0,
+    valid: float = 0.95,
+    max_sweeps: int | None = None,
+    optima: Sequence[float | None] | None = None,
+) -> Tuning:
+    """Search for a method's best settings. Give every method of a comparison the same budget, runs and problems.
+
+    method:    one like ChenAihara(), whose other settings stay as they are; or its class; or a function that
+               takes the settings as keywords and returns a method.
+    ranges:    for each setting, a pair (low, high), or a list of choices. Two whole numbers give whole numbers.
+               A range above zero is searched by factors, and any other evenly.
+    problems:  a list, which should not hold those on which the method will be judged.
+    budget:    how many settings to try. The first half are spread over the ranges, and the rest go near the best.
+    runs:      of each trial on each problem.
+    seed:      fixes the search and the runs. Every trial meets the same random numbers.
+    valid:     the share of runs that must be valid. Among trials that reach it, the lowest mean gap wins. If none
+               does, the highest share wins.
+    max_sweeps, optima:  as in `contest`. With no optima, gaps are measured from the best run of any trial.
+    """
+    check_batch(runs, seed)
+    require_whole("budget", budget, at_least=1, at_most=100_000)
+    require_number("valid", valid, at_least=0, at_most=1)
+    known = checked_optima(problems, optima)
+    if not isinstance(ranges, Mapping) or not ranges:
+        raise ValueError('ranges must be a dictionary such as {"alpha": (0.01, 0.1)}')
+    for name, span in ranges.items():
+        _check_range(name, span)
+    make, rng = _maker(method, ranges), np.random.default_rng(seed)
+
+    # A point has a number from 0 to 1 for each setting. The first ones cover each range evenly: a Latin hypercube.
+    spread = -(-budget // 2)
+    strata = rng.permuted(np.tile(np.arange(spread), (len(ranges), 1)), axis=1).T
+    points, steps = list((strata + 0.5) / spread), np.geomspace(FIRST_STEP, LAST_STEP, budget - spread)
+    tried: list[dict[str, Any]] = []
+    costs, refusals = np.full((budget, len(problems), runs), np.nan), {}
+    with progress_bar("Tuning") as show:
+        for trial in range(budget):
+            if trial >= spread:
+                best = points[_ranking(costs[:trial], known, valid).index[0]]
+                points.append(np.clip(best + steps[trial - spread] * rng.normal(size=len(best)), 0, 1))
+            tried.append(
+                {name: _value(ranges[name], x) for name, x in zip(ranges, points[trial], strict=True)}
+            )
+            try:
+                entry = {"": make(**tried[-1])}
+            except ValueError as refusal:  # such as a last temperature above the first
+                refusals[trial] = str(refusal)
+                continue
+            table = contest(entry, problems, runs=runs, seed=seed, max_sweeps=max_sweeps, prove=False)
+            costs[trial] = table["cost"].to_numpy().reshape(-1, runs)
+            if not table["valid"].any():
+                refusals[trial] = table["why"].iloc[0]
+            show((trial + 1) / budget)
+    if len(refusals) == budget:
+        raise ValueError(f"no setting gave a valid run. With {tried[0]}: {refusals[0]}")
+
+    ranking = _ranking(costs, known, valid)
+    winner = ranking.index[0]
+    on_edge = [
+        name
+        for name, x in zip(ranges, points[winner], strict=True)
+        if isinstance(ranges[name], tuple) and not EDGE < x < 1 - EDGE
+    ]
+    trials = pd.concat([pd.DataFrame(tried).loc[ranking.index], ranking], axis=1)
+    return Tuning(make(**tried[winner]), tried[winner], trials, on_edge)
+
+
+def _ranking(costs: Any, known: Any, valid: float) -> pd.DataFrame:
+    """A row per trial, best first. `costs` is by trial, problem and run."""
+    best = np.where(np.isnan(known), np.fmin.reduce(costs, axis=(0, 2)), known)[:, None]
+    gaps = np.ma.masked_invalid(100 * (costs - best) / np.where(best == 0, 1, np.abs(best)))
+    table = pd.DataFrame(
+        {"valid": (~np.isnan(costs)).mean(axis=(1, 2)), "gap": gaps.mean(axis=2).mean(axis=1).filled(np.nan)}
+    )
+    return table.iloc[np.lexsort((table["gap"].round(9), -table["valid"].clip(upper=valid)))]
+
+
+def _maker(method: Any, ranges: Mapping[str, Any]) -> Callable[..., Any]:
+    if is_dataclass(method):
+        settings = [field.name for field in fields(method)]
+        for name in ranges:
+            if name not in settings:
+                raise ValueError(
+                    f"this method has no setting {name!r}. Its settings are: {', '.join(settings)}"
+                )
+        if isinstance(method, Method):
+            return partial(replace, method)
+    if not callable(method):
+        raise ValueError(
+            f"method must be one like ChenAihara(), or a function that makes one, not {method!r}"
+        )
+    return method
+
+
+def _check_range(name: str, span: Any) -> None:
+    if isinstance(span, tuple) and len(span) == 2:
+        require_number(f"the low end of {name}", span[0])
+        require_number(f"the high end of {name}", span[1], above=span[0])
+    elif not isinstance(span, list) or not span:
+        raise ValueError(
+            f"the range of {name} must be a pair (low, high), or a list of choices, not {span!r}"
+        )
+
+
+def _value(span: Any, x: float) -> Any:
+    if isinstance(span, list):
+        return span[min(int(x * len(span)), len(span) - 1)]
+    low, high = span
+    value = low * (high / low) ** x if low > 0 else low + (high - low) * x
+    if isinstance(low, Integral) and isinstance(high, Integral):
+        return round(value)
+    digits = 2 - int(
+        np.floor(np.log10(min(abs(value) or np.inf, high - low)))
+    )  # three that tell values apart
+    return float(np.clip(round(value, digits), low, high))
