@@ -1,6 +1,5 @@
 """Problems written with the builder in their own units, as a student would, each with an independent truth."""
 
-import csv
 import itertools
 
 import networkx as nx
@@ -9,11 +8,6 @@ from scipy.optimize import Bounds, LinearConstraint, linear_sum_assignment, milp
 from support import DATA
 
 from tcnn_lib import EnergyBuilder
-
-
-def published_optima(folder):
-    with (DATA / folder / "optima.csv").open() as file:
-        return {row["name"]: int(row["optimum"]) for row in csv.DictReader(file)}
 
 
 def permutation(n):

@@ -35,8 +35,14 @@ needs_jsplib = pytest.mark.skipif(
 )
 
 
-def jsplib_optima():
-    with (JSPLIB / "optima.csv").open() as file:
+needs_graphs = pytest.mark.skipif(
+    not all((DATA / folder).is_dir() for folder in ("dimacs", "gset", "qaplib")),
+    reason="the DIMACS, Gset and QAPLIB files are absent: see docs/testing.md",
+)
+
+
+def published_optima(folder):
+    with (DATA / folder / "optima.csv").open() as file:
         return {row["name"]: int(row["optimum"]) for row in csv.DictReader(file)}
 
 

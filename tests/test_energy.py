@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import every_state, random_energy
 
-import tcnn_lib.core.energy
+import tcnn_lib.core.builder
 from tcnn_lib import Energy, EnergyBuilder
 
 neuron = st.integers(0, 5)
@@ -43,7 +43,7 @@ def test_net_input_is_minus_the_gradient():
 
 
 def test_docstring_example():
-    assert doctest.testmod(tcnn_lib.core.energy) == (0, 6)
+    assert doctest.testmod(tcnn_lib.core.builder) == (0, 6)
 
 
 @pytest.mark.parametrize(

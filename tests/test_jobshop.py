@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import EVERY_RULE, JSPLIB, every_state, jsplib_optima, needs_jsplib
+from support import EVERY_RULE, JSPLIB, every_state, needs_jsplib, published_optima
 
 from tcnn_lib import jobshop
 from tcnn_lib.dynamics import Geometric, HopfieldTank
@@ -148,7 +148,10 @@ def test_chaotic_swaps_always_solve_ft06_in_any_unit_of_time():
     [([f"la{number:02}" for number in range(1, 16)], 0.005), (["ft10"], 0.015), (["ta01"], 0.025)],
 )
 def test_chaotic_swaps_on_published_shops(names, limit):
-    gaps = [jobshop.solve(jobshop.read(JSPLIB / name)).costs / jsplib_optima()[name] - 1 for name in names]
+    gaps = [
+        jobshop.solve(jobshop.read(JSPLIB / name)).costs / published_optima("jsplib")[name] - 1
+        for name in names
+    ]
     assert np.min(gaps) >= 0 and np.mean(gaps) <= limit
 
 

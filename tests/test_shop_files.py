@@ -3,7 +3,7 @@ import io
 
 import numpy as np
 import pytest
-from support import CASES, EXPECTED, JSPLIB, jsplib_optima, needs_jsplib
+from support import CASES, EXPECTED, JSPLIB, needs_jsplib, published_optima
 
 from tcnn_lib import jobshop
 from tcnn_lib.files.saving import csv_bytes
@@ -20,7 +20,7 @@ def test_small_cases(name):
 
 @needs_jsplib
 def test_published_files():
-    for name in jsplib_optima():
+    for name in published_optima("jsplib"):
         lines = [line for line in (JSPLIB / name).read_text().splitlines() if not line.startswith("#")]
         assert np.array_equal(
             np.reshape(jobshop.read(JSPLIB / name).jobs, (len(lines) - 1, -1)), np.loadtxt(lines[1:])

@@ -33,7 +33,7 @@ def test_every_move_saves_what_it_was_priced_at(n, seed):
 )
 def test_small_and_coincident_maps_are_solved(points, kind):
     cities = tsp.Cities.from_distances(tsp.Cities.from_coordinates(points).distances)
-    best = tsp.solve(cities, kind(sweeps=200), runs=8, optimum=0).best
+    best = tsp.solve(cities, kind(sweeps=200), runs=8).best
     assert best.length == pytest.approx(shortest_by_enumeration(cities.distances))
 
 

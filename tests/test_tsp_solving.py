@@ -51,7 +51,7 @@ def test_exact_out_of_time_gives_no_tour_and_says_why():
 
 @given(small_maps)
 def test_no_reversal_improves_two_opt(cities):
-    tour = tsp.solve(cities, tsp.TwoOpt(), runs=1, optimum=0).best
+    tour = tsp.solve(cities, tsp.TwoOpt(), runs=1).best
     for i, j in itertools.combinations(range(len(cities) + 1), 2):
         other = tour.order[:i] + tour.order[i:j][::-1] + tour.order[j:]
         assert cities.tour(other).length >= tour.length - 1e-9

@@ -112,8 +112,9 @@ class Function(Method):
 def as_method(method: Any, problem: Problem, *, forgiving: bool = False) -> Method:
     if isinstance(method, Method):
         if not isinstance(problem, method.solves):
-            wanted, given = method.solves.__name__, type(problem).__name__
-            raise ValueError(f"{method.name} is a method for {wanted}, and this problem is of type {given}")
+            raise ValueError(
+                f"{method.name} is a method for {method.solves.__name__}, and not for {problem!r}"
+            )
         return method
     if isinstance(method, type) or not callable(method) or isinstance(method, Problem):
         raise ValueError(

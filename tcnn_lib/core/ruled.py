@@ -14,6 +14,7 @@ from tcnn_lib.core.runs import format_cost
 from tcnn_lib.core.units import unit_free
 from tcnn_lib.core.validation import require_number
 
+FIRMNESS = 10  # a fixed neuron must also withstand the noise and self-feedback of a dynamics
 LET_SOLVE_CHOOSE = "solve(problem), with no method, chooses the scale and the weights for you."
 
 
@@ -103,7 +104,7 @@ def _combined(
         if limits is not None:
             sizes = abs(limits.sizes)
             strongest_pull += sizes.T @ (limits.weights * (sizes.sum(axis=1) + np.abs(limits.bounds)))
-        hold, on = 1 + strongest_pull[fixed], rules.fixed[fixed] == 1
+        hold, on = FIRMNESS + 2 * strongest_pull[fixed], rules.fixed[fixed] == 1
         b[fixed] += np.where(on, hold, -hold)
         c += hold[on].sum()
     return W, b, c, shape, limits

@@ -93,8 +93,8 @@ def choose(problem: Problem, seed: int, options: Mapping[str, Any]) -> Choice:
 def require_problem(problem: Any) -> None:
     if not isinstance(problem, Problem):
         raise ValueError(
-            "a problem must come from builder.build(), tsp.read, tsp.Cities.from_coordinates, jobshop.Shop "
-            f"or graphs.MaxCut and the like, not be a {type(problem).__name__}"
+            "a problem must come from builder.build(), tsp.read, jobshop.read, graphs.MaxCut(graph) or the like, "
+            f"and this is of type {type(problem).__name__}"
         )
 
 

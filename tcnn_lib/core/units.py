@@ -37,17 +37,31 @@ def unit_free(
     usual = W.copy()
     usual.data = _without_outliers(W.data)
     price = -(usual @ chance + b)  # of turning each neuron on, in a typical state
-    shift = np.zeros(len(b))
-    for group, k in groups * BALANCING_ROUNDS:
-        shift[group] += np.sort((price - shift)[group])[k - 1 : k + 1].mean()
-    price -= shift
-
-    stakes = np.sqrt(price**2 + usual**2 @ (chance * (1 - chance)))[free]
-    rivals = stakes[np.argsort(price[free], kind="stable")[: int(np.ceil(RIVALS * chance[free].sum()))]]
-    unit = next(
-        (top for some in (rivals, stakes) if (top := _without_outliers(some).max(initial=0)) > NOISE), 1
-    )
+    doubt = usual**2 @ (chance * (1 - chance))  # the variance of that price
+    rivals = int(np.ceil(RIVALS * chance[free].sum()))
+    # Taking off the means first is best for large constants, and worst for a few huge costs. So try both ways.
+    shifts = [_shift(price, groups, means_first) for means_first in (False, True)]
+    units = [_unit((price - shift)[free], doubt[free], rivals) for shift in shifts]
+    shift, unit = shifts[int(np.argmin(units))], min(units)
     return W / unit, (b + shift) / unit
+
+
+def _shift(price: Array, groups: list[Count], means_first: bool) -> Array:
+    shift = np.zeros(len(price))
+    for group, _ in groups * BALANCING_ROUNDS * means_first:
+        shift[group] += np.mean(price[group] - shift[group])
+    for group, k in groups * BALANCING_ROUNDS:
+        shift[group] += np.sort(price[group] - shift[group])[k - 1 : k + 1].mean()
+    return shift
+
+
+def _unit(price: Array, doubt: Array, rivals: int) -> float:
+    """The most that is at stake in one of the cheapest neurons or, if they all tie, in any."""
+    stakes = np.sqrt(price**2 + doubt)
+    for some in (stakes[np.argsort(price, kind="stable")[:rivals]], stakes):
+        if (top := _without_outliers(some).max(initial=0)) > NOISE:
+            return float(top)
+    return 1.0
 
 
 def _rounded(values: Array) -> Array:

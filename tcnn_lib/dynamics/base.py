@@ -79,7 +79,7 @@ class Dynamics(Method):
         **encoding: Any,
     ) -> Attempts:
         """The options are those of `minimise`. Any others go to the problem's `landscape`."""
-        require_options(f"a problem of type {type(problem).__name__}", encoding, problem.landscape)
+        require_options("this kind of problem", encoding, problem.landscape)
         landscape = problem.landscape(self.cost_weight, **encoding)
         attempts = descend(landscape, self, runs, seed, start, synchronous, max_sweeps, trace, best_visited)
         if landscape.weighs_cost or self.cost_weight == type(self).cost_weight:

@@ -82,8 +82,8 @@ def by_pilots(problem: Problem, seed: int, options: Mapping[str, Any]) -> Choice
     best = pilots.ranked()[0]
     method, weights = best.rule(best.sweeps), dict(best.weights)
     note = (
-        f"After {len(pilots.ranks)} pilots, solve chose {method.name} over {best.sweeps:,} sweeps, and scaled the "
-        f"energy with the weights {weights}. solve(problem, **runs.chosen) uses them again."
+        f"solve chose {method.name} over {best.sweeps:,} sweeps, and scaled the energy with the weights {weights} "
+        f"(pilot trials: {len(pilots.ranks)}).\nsolve(problem, **runs.chosen) uses them again, with no pilots."
     )
     return Choice(
         method,

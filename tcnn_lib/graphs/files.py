@@ -6,6 +6,7 @@ from itertools import dropwhile, islice
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 
 from tcnn_lib.files.saving import without_guard
 from tcnn_lib.files.tables import (
@@ -27,6 +28,7 @@ HEADINGS = {
     "target": "target to node2 nodeb vertex2 end destination v j nach 终点 目标 节点2",
     "weight": "weight weights w gewicht 权重 权值",
 }
+WHOLE = re.compile(r"-?(0|[1-9]\d*)([.,]0)?")
 ADD_A_HEADER = "put the header source,target above the edges, or source,target,weight"
 
 
@@ -138,6 +140,15 @@ def _without_header(rows: list[Row], lines: list[str]) -> nx.Graph:
             f"line {edges[0].line} may be an edge, or a header that we do not know: {ADD_A_HEADER}"
         )
     _require_width(edges)
+    if all(map(is_number, edges[0].cells[:2])):
+        for line, cell in ((row.line, cell) for row in edges for cell in row.cells[:2]):
+            if not WHOLE.fullmatch(cell):
+                raise ValueError(
+                    f"line {line}: {cell[:20]!r} is not a node's number. If it is a name, {ADD_A_HEADER}"
+                )
+    cells = np.array([row.cells for row in edges[:4]])
+    if cells.shape == (3, 3) and (cells == cells.T).all():
+        raise ValueError(f"line {edges[0].line}: this may be a matrix. If its rows are edges, {ADD_A_HEADER}")
     return _named(edges)
 
 
@@ -162,7 +173,7 @@ def _named(edges: list[Row]) -> nx.Graph:
             raise ValueError(f"line {row.line}: a node is missing (an empty cell, or a truncated file)")
     cells = [without_guard(cell) for row in edges for cell in row.cells[:2]]
     nodes: list[Hashable]
-    if all(re.fullmatch(r"-?(0|[1-9]\d*)([.,]0)?", cell) for cell in cells):
+    if all(map(WHOLE.fullmatch, cells)):
         nodes = [int(re.split("[.,]", cell)[0]) for cell in cells]
     else:
         spelling = {name_key(cell): cell for cell in reversed(cells)}

@@ -27,7 +27,7 @@ def figure(
     widths: Sequence[float] | None = None,
     **sharing: Any,
 ) -> tuple[Figure, Any]:
-    """A figure as wide as the page, and its axes. Pyplot never sees it, so only `show` displays it."""
+    """A figure as wide as the page, and its axes. Pyplot never sees it: display it with `show`."""
     fig = CourseFigure(figsize=(WIDTH_INCHES, height or 1.2 + 2.6 * rows), dpi=DPI, layout="constrained")
     FigureCanvasAgg(fig)
     options: Any = {"subplot_kw": {"axes_class": CourseAxes}} | sharing

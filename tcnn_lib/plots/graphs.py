@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from tcnn_lib.graphs import Clique, Labelling, MaxCut
@@ -13,6 +14,7 @@ from tcnn_lib.plots.canvas import drawable_labels, figure
 from tcnn_lib.plots.style import AS_TYPED, COLOURS, GREY, ORANGE, RED
 
 MOST_NAMES, MOST_SPRINGS = 40, 1000  # beyond that, laying out by springs takes too long
+HALO = withStroke(linewidth=3, foreground="white")
 SHAPES = "os^DvP*X<>ph"
 
 
@@ -31,7 +33,7 @@ def labelling(answer: Labelling, *, positions: Any = None, ax: Axes | None = Non
         else np.array([positions[node] for node in problem.nodes])
     )
     ax = figure(height=6)[1] if ax is None else ax
-    ax.set(**{"title": repr(answer), "aspect": "equal"} | settings)
+    ax.set(**{"title": repr(answer)} | settings)
     ax.set_axis_off()
 
     first, second = labels[problem.edges.T]
@@ -42,7 +44,7 @@ def labelling(answer: Labelling, *, positions: Any = None, ax: Axes | None = Non
         ax.add_collection(
             LineCollection(lines, colors=colour, linewidths=width * max(faint, 0.4), alpha=faint)
         )
-    size = np.clip(80 / np.sqrt(len(xy)), 3, 14)
+    size = np.clip(100 * np.sqrt(ax.get_position().width / len(xy)), 3, 14)
     for label in np.unique(labels):
         colour = (GREY, ORANGE)[label] if isinstance(problem, Clique) else COLOURS[label % len(COLOURS)]
         shape = SHAPES[(label + label // len(SHAPES)) % len(SHAPES)]
@@ -56,8 +58,8 @@ def labelling(answer: Labelling, *, positions: Any = None, ax: Axes | None = Non
             "va": "center",
             "textcoords": "offset points",
         }
-        ax.annotate(names[node], xy[node], away, fontsize=11, **place, **AS_TYPED)
-    ax.margins(0.1)
+        ax.annotate(names[node], xy[node], away, fontsize=11, path_effects=[HALO], **place, **AS_TYPED)
+    ax.margins(0.12)
     return ax
 
 

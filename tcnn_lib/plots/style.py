@@ -1,7 +1,9 @@
 """The course's look. It holds inside the course's own figures, and leaves matplotlib's settings alone."""
 
 import inspect
-from collections.abc import Callable, Iterable
+import io
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -26,7 +28,7 @@ FONTS = ["DejaVu Sans", *(name for name in CHINESE_FONTS if name in _installed)]
 # For a user's own words, on any axes: a $ is no formula, and a Chinese name finds its font.
 AS_TYPED: dict[str, Any] = {"parse_math": False, "fontfamily": FONTS}
 
-STYLE: Any = {
+SETTINGS: Any = {
     "font.size": 13,
     "font.family": FONTS,
     "axes.titlesize": 14,
@@ -42,6 +44,20 @@ STYLE: Any = {
     "figure.constrained_layout.w_pad": 0.1,
     "figure.constrained_layout.h_pad": 0.07,
 }
+STYLE = dict(mpl.RcParams(SETTINGS))
+
+
+@contextmanager
+def _style() -> Iterator[None]:
+    """Like `mpl.rc_context`, which copies and checks every setting, and so would slow each frame of a slider."""
+    theirs = {name: mpl.rcParams._get(name) for name in STYLE}
+    try:
+        for name, value in STYLE.items():
+            mpl.rcParams._set(name, value)
+        yield
+    finally:
+        for name, value in theirs.items():
+            mpl.rcParams._set(name, value)
 
 
 def _styling(names: Iterable[str]) -> Callable[[Any], Any]:
@@ -49,7 +65,7 @@ def _styling(names: Iterable[str]) -> Callable[[Any], Any]:
 
     def decorate(cls: Any) -> Any:
         for name in names:
-            setattr(cls, name, mpl.rc_context(STYLE)(getattr(cls, name)))
+            setattr(cls, name, _style()(getattr(cls, name)))
         return cls
 
     return decorate
@@ -68,3 +84,9 @@ class CourseAxes(Axes):
 @_styling([*_drawing_methods(FigureBase), "__init__", "draw"])
 class CourseFigure(Figure):
     """A figure that is laid out and drawn in the course's look."""
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it as a cell's last line, though pyplot has never seen it."""
+        png = io.BytesIO()
+        self.savefig(png, format="png")
+        return png.getvalue()

@@ -55,19 +55,17 @@ class Contest(pd.DataFrame):
         )
 
     def differences(self, reference: str, measure: str = "gap") -> pd.DataFrame:
-        """Each other method minus `reference`, problem by problem. Below zero, the other method is better.
+        """Each method minus `reference`, problem by problem. Below zero, that method is the better one.
 
-        A row has the mean difference, its 95% interval (low, high), and p from a two-sided paired t-test. These
-        use the "problems" on which both had a valid run, and need two. The shares of valid runs stand beside them.
+        A row has the mean difference, its 95% interval (low, high), and p from a two-sided paired t-test. These use
+        the "problems" on which both had a valid run, and need two. Beside them stands the share of valid runs.
         """
-        means, valid = self.means(measure), self.groupby("method")["valid"].mean()
         self._require_method(reference)
-        rows = {
-            name: paired(means[name], means[reference])._asdict()
-            | {"valid": valid[name], "reference valid": valid[reference]}
-            for name in means.columns.drop(reference)
-        }
-        return pd.DataFrame.from_dict(rows, orient="index")
+        means = self.means(measure)
+        rows = {name: paired(column, means[reference])._asdict() for name, column in means.items()}
+        return pd.DataFrame.from_dict(rows, orient="index").assign(
+            valid=self.groupby("method")["valid"].mean()
+        )
 
     def figure(self, reference: str | None = None, measure: str = "gap") -> Any:
         """A dot per method and problem, or its difference from `reference`, beside each method's valid runs."""
@@ -77,7 +75,7 @@ class Contest(pd.DataFrame):
         if reference is None:
             return contest_figure(means, self.summary(), f"mean {label} of valid runs")
         self._require_method(reference)
-        lead = means.sub(means[reference], axis=0).assign(**{reference: np.nan})
+        lead = means.sub(means[reference], axis=0)
         return contest_figure(lead, self.summary(), f"{label} minus that of {reference}", mark=0)
 
     def why_not_valid(self) -> str:

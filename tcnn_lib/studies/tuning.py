@@ -1,8 +1,9 @@
 """Choosing a method's settings by trial, with one budget for every method."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import partial
+from itertools import cycle
 from numbers import Integral
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from tcnn_lib.core.batches import check_batch
+from tcnn_lib.core.energy import Array
 from tcnn_lib.core.method import Method
 from tcnn_lib.core.problem import Problem
 from tcnn_lib.core.progress import progress_bar
@@ -17,8 +19,8 @@ from tcnn_lib.core.runs import as_html
 from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.studies.contests import checked_optima, contest
 
-FIRST_STEP, LAST_STEP = 0.25, 0.04  # as shares of each range
-EDGE = 0.03
+FIRST_STEP, GROWTH, SHRINKAGE = 0.25, 1.5, 0.65  # a step is a share of its range
+EDGE = 0.05
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,7 +72,8 @@ def tune(
     ranges:    for each setting, a pair (low, high), or a list of choices. Two whole numbers give whole numbers.
                A range above zero is searched by factors, and any other evenly.
     problems:  a list, which should not hold those on which the method will be judged.
-    budget:    how many settings to try. The first half are spread over the ranges, and the rest go near the best.
+    budget:    how many settings to try. A third are spread over the ranges, and the rest each change one
+               setting of the best so far.
     runs:      of each trial on each problem.
     seed:      fixes the search and the runs. Every trial meets the same random numbers.
     valid:     the share of runs that must be valid. Among trials that reach it, the lowest mean gap wins. If none
@@ -87,20 +90,16 @@ def tune(
         _check_range(name, span)
     make, rng = _maker(method, ranges), np.random.default_rng(seed)
 
-    # A point has a number from 0 to 1 for each setting. The first ones cover each range evenly: a Latin hypercube.
-    spread = -(-budget // 2)
-    strata = rng.permuted(np.tile(np.arange(spread), (len(ranges), 1)), axis=1).T
-    points, steps = list((strata + 0.5) / spread), np.geomspace(FIRST_STEP, LAST_STEP, budget - spread)
+    points: list[Array] = []
     tried: list[dict[str, Any]] = []
     costs, refusals = np.full((budget, len(problems), runs), np.nan), {}
     with progress_bar("Tuning") as show:
-        for trial in range(budget):
-            if trial >= spread:
-                best = points[_ranking(costs[:trial], known, valid).index[0]]
-                points.append(np.clip(best + steps[trial - spread] * rng.normal(size=len(best)), 0, 1))
-            tried.append(
-                {name: _value(ranges[name], x) for name, x in zip(ranges, points[trial], strict=True)}
-            )
+        search = _points(
+            len(ranges), -(-budget // 3), rng, lambda: points[_ranking(costs, known, valid).index[0]]
+        )
+        for trial, point in zip(range(budget), search, strict=False):
+            points.append(point)
+            tried.append({name: _value(ranges[name], x) for name, x in zip(ranges, point, strict=True)})
             try:
                 entry = {"": make(**tried[-1])}
             except ValueError as refusal:  # such as a last temperature above the first
@@ -119,10 +118,23 @@ def tune(
     on_edge = [
         name
         for name, x in zip(ranges, points[winner], strict=True)
-        if isinstance(ranges[name], tuple) and not EDGE < x < 1 - EDGE
+        if isinstance(ranges[name], tuple)
+        and (not EDGE < x < 1 - EDGE or tried[winner][name] in ranges[name])
     ]
     trials = pd.concat([pd.DataFrame(tried).loc[ranking.index], ranking], axis=1)
     return Tuning(make(**tried[winner]), tried[winner], trials, on_edge)
+
+
+def _points(
+    settings: int, spread: int, rng: np.random.Generator, best: Callable[[], Array]
+) -> Iterator[Array]:
+    """A point has a number from 0 to 1 for each setting. First a Latin hypercube, and then a compass search."""
+    yield from (rng.permuted(np.tile(np.arange(spread), (settings, 1)), axis=1).T + 0.5) / spread
+    steps = FIRST_STEP * rng.choice([-1.0, 1.0], settings)
+    for setting in cycle(range(settings)):
+        point = np.clip(best() + steps * (np.arange(settings) == setting), 0, 1)
+        yield point
+        steps[setting] *= GROWTH if best() is point else -SHRINKAGE
 
 
 def _ranking(costs: Any, known: Any, valid: float) -> pd.DataFrame:

@@ -17,6 +17,7 @@ def main():
     import kernel_speed
     import large_contest
     import lesson_budgets
+    import own_quality
     import shop_quality
     import tour_quality
 
@@ -28,6 +29,8 @@ def main():
         "scaling": tour_quality.scaling,
         "contest": large_contest.measure,
         "shops": shop_quality.measure,
+        "own-problems": own_quality.generated,
+        "published-problems": own_quality.published,
         "grading": grading_speed.measure,
         "lessons": lambda: lesson_budgets.measure(arguments.lessons),
     }

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
-from support import JSPLIB, jsplib_optima
+from support import JSPLIB, published_optima
 
 from tcnn_lib import jobshop
 
@@ -52,7 +52,7 @@ def measure():
         row = {"shops": group}
         for label, solver in solvers.items():
             found, seconds = np.transpose([solver(jobshop.read(JSPLIB / name)) for name in names])
-            gap = np.mean(found / [jsplib_optima()[name] for name in names] - 1)
+            gap = np.mean(found / [published_optima("jsplib")[name] for name in names] - 1)
             row |= {f"{label} gap": f"{gap:.2%}", f"{label} time (s)": f"{seconds.mean():.2f}"}
         rows.append(row)
     return pd.DataFrame(rows)

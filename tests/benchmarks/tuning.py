@@ -1,18 +1,17 @@
-"""The search that chose the default settings. Every method gets the same effort, on the same random maps.
+"""A search for each method's settings. Every method gets the same budget of `tune`, on the same random maps.
 
 python tests/benchmarks/tuning.py [METHOD ...]
 """
 
 import sys
-from functools import cache, partial
-
-import numpy as np
+from functools import partial
 
 from tcnn_lib import dynamics as rules
-from tcnn_lib import tsp
+from tcnn_lib import tsp, tune
 
 CANDIDATES, RUNS, BUDGET = 60, 16, 1100
 REACH = 4  # no setting moves further than this factor, so that no method is tuned into another one
+CEILINGS = {"k": 0.99, "i0": 1.0, "mutation": 1.0, "dt": 1.0}
 # Lessons and tests draw their maps from seeds below 900,000.
 SMALL = [tsp.random_cities(n, seed=900_000 + number) for number, n in enumerate([10] * 18 + [15, 20, 20])]
 LARGE = [tsp.random_cities(200, seed=900_100 + number) for number in range(3)] + [
@@ -20,17 +19,11 @@ LARGE = [tsp.random_cities(200, seed=900_100 + number) for number in range(3)] +
 ]
 
 
-@cache
-def yardstick(cities):
-    """Any fixed length ranks the settings equally well, so large maps go without a proof."""
-    return tsp.solve(cities, tsp.Exact() if len(cities) <= 20 else tsp.TwoOpt()).best.length
-
-
 def scheduled(rule):
     return lambda first, last, **rest: rule(rules.Geometric(first, last), **rest)
 
 
-# Each method, and the settings from which its search starts.
+# Each method, and the middle of each setting's range.
 METHODS = {
     "HopfieldTank": (rules.HopfieldTank, {"epsilon": 0.15, "dt": 0.06, "cost_weight": 0.5}),
     "MeanField": (scheduled(rules.MeanField), {"first": 0.3, "last": 0.02, "cost_weight": 0.8}),
@@ -75,48 +68,13 @@ METHODS = {
 }
 
 
-def mean_gap(make, settings):
-    """A run with no tour counts as a gap of 200%, about twice that of a random tour."""
-    try:
-        method = make(**settings)
-    except ValueError:
-        return np.inf
-    if isinstance(method, rules.Dynamics):
-        maps, options = SMALL, {"runs": RUNS, "max_sweeps": min(BUDGET, method.longest_run)}
-    else:
-        maps, options = LARGE, {"runs": 2}
-    batches = [tsp.solve(cities, method, optimum=yardstick(cities), **options) for cities in maps]
-    return np.nan_to_num([runs.costs / runs.optimum - 1 for runs in batches], nan=2).mean()
-
-
-def tune(make, first):
-    """Multiply the settings by random factors, and keep the change if it helps. The factors shrink."""
-    rng, best, least = np.random.default_rng(0), first, mean_gap(make, first)
-    for spread in np.geomspace(0.5, 0.08, CANDIDATES):
-        factors = np.exp(spread * rng.normal(size=len(best)) * (rng.random(len(best)) < 0.7))
-        trial = {
-            name: float(f"{np.clip(value * factor, first[name] / REACH, first[name] * REACH):.2g}")
-            for (name, value), factor in zip(best.items(), factors, strict=True)
-        }
-        if (gap := mean_gap(make, trial)) < least:
-            best, least = trial, gap
-    return best
-
-
-def back_off(make, settings):
-    """The search drives cost_weight to the edge of failure on its own maps. Lower it until others are safe."""
-    maps = [tsp.random_cities(10, seed=910_000 + number) for number in range(100)]
-    while "cost_weight" in settings:
-        if (
-            np.mean([tsp.solve(cities, make(**settings), runs=RUNS, optimum=0).valid for cities in maps])
-            >= 0.96
-        ):
-            break
-        settings = settings | {"cost_weight": round(0.9 * settings["cost_weight"], 2)}
-    return settings
+def search(make, middles):
+    ranges = {name: (x / REACH, min(x * REACH, CEILINGS.get(name, 1e9))) for name, x in middles.items()}
+    if isinstance(make(**middles), rules.Dynamics):
+        return tune(make, ranges, SMALL, budget=CANDIDATES, runs=RUNS, max_sweeps=BUDGET)
+    return tune(make, ranges, LARGE, budget=CANDIDATES, runs=2)
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or METHODS:
-        make, first = METHODS[name]
-        print(f"{name}: {back_off(make, tune(make, first))}", flush=True)
+        print(f"{name}: {search(*METHODS[name])}", flush=True)
