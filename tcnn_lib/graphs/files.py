@@ -10,6 +10,7 @@ import numpy as np
 
 from tcnn_lib.files.saving import without_guard
 from tcnn_lib.files.tables import (
+    FAILED_NUMBER,
     SEPARATORS,
     Row,
     count_numbers,
@@ -119,7 +120,7 @@ def _with_header(rows: list[Row]) -> nx.Graph | None:
         for row in body:
             if len(row.cells) > len(header.cells):
                 raise ValueError(f"line {row.line} has more cells than the header")
-        return _named([Row(row.line, [row.cell(column) for column in used]) for row in body])
+        return _named([Row(row.line, [row.cell(column) for column in used]) for row in body], has_header=True)
     return None
 
 
@@ -140,16 +141,10 @@ def _without_header(rows: list[Row], lines: list[str]) -> nx.Graph:
             f"line {edges[0].line} may be an edge, or a header that we do not know: {ADD_A_HEADER}"
         )
     _require_width(edges)
-    if all(map(is_number, edges[0].cells[:2])):
-        for line, cell in ((row.line, cell) for row in edges for cell in row.cells[:2]):
-            if not WHOLE.fullmatch(cell):
-                raise ValueError(
-                    f"line {line}: {cell[:20]!r} is not a node's number. If it is a name, {ADD_A_HEADER}"
-                )
     cells = np.array([row.cells for row in edges[:4]])
     if cells.shape == (3, 3) and (cells == cells.T).all():
         raise ValueError(f"line {edges[0].line}: this may be a matrix. If its rows are edges, {ADD_A_HEADER}")
-    return _named(edges)
+    return _named(edges, has_header=False)
 
 
 def _is_spaced(row: Row, lines: list[str]) -> bool:
@@ -166,15 +161,23 @@ def _recurs(names: Sequence[str], rows: list[Row]) -> bool:
     return any(name_key(cell) in keys for row in rows for cell in row.cells)
 
 
-def _named(edges: list[Row]) -> nx.Graph:
+def _named(edges: list[Row], *, has_header: bool) -> nx.Graph:
     """Whole numbers become numbers. Names that differ only in letter case or spacing are one node."""
-    for row in edges:
-        if not all(row.cells[:2]):
-            raise ValueError(f"line {row.line}: a node is missing (an empty cell, or a truncated file)")
     cells = [without_guard(cell) for row in edges for cell in row.cells[:2]]
+    numbered = 2 * sum(map(is_number, cells)) > len(cells)
+    for place, cell in enumerate(cells):
+        line = edges[place // 2].line
+        if not cell:
+            raise ValueError(f"line {line}: a node is missing (an empty cell, or a truncated file)")
+        if numbered and FAILED_NUMBER.fullmatch(cell):
+            raise ValueError(f"line {line}: {cell[:20]!r} is not a node's number")
+        if numbered and not has_header and not WHOLE.fullmatch(name_key(cell)):
+            raise ValueError(
+                f"line {line}: {cell[:20]!r} is not a node's number. If it is a name, {ADD_A_HEADER}"
+            )
     nodes: list[Hashable]
-    if all(map(WHOLE.fullmatch, cells)):
-        nodes = [int(re.split("[.,]", cell)[0]) for cell in cells]
+    if all(WHOLE.fullmatch(name_key(cell)) for cell in cells):
+        nodes = [int(re.split("[.,]", name_key(cell))[0]) for cell in cells]
     else:
         spelling = {name_key(cell): cell for cell in reversed(cells)}
         nodes = [spelling[name_key(cell)] for cell in cells]
