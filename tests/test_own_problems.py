@@ -8,6 +8,7 @@ import pytest
 from support import DATA, needs_graphs, published_optima, random_energy
 
 from tcnn_lib import Energy, EnergyBuilder, graphs, solve
+from tcnn_lib.dynamics import Boltzmann, ChenAihara, MeanField
 
 RNG = np.random.default_rng(0)
 COSTS = RNG.integers(1, 100, (10, 10))
@@ -19,7 +20,7 @@ FORBIDDEN = (RNG.random((10, 10)) < 0.5) & ~np.eye(10, dtype=bool)
     [
         lambda: own.assignment(-COSTS),
         lambda: own.assignment(COSTS + 10**6 * np.arange(10)),
-        lambda: own.assignment(np.where(FORBIDDEN, 10**8, COSTS)),
+        lambda: own.assignment(np.where(FORBIDDEN, 10**15, COSTS)),
         lambda: own.knapsack(*own.knapsack_items(40, seed=20)),
         lambda: own.set_cover(30, 40, seed=20),
     ],
@@ -29,6 +30,19 @@ def test_it_finds_the_optimum(case):
     problem, optimum = case()
     runs = solve(problem)
     assert np.nanmin(runs.costs) == optimum and runs.best.shape == problem.shape
+
+
+def test_an_item_that_could_never_fit_changes_nothing():
+    sizes, values, capacity = own.knapsack_items(30, seed=21)
+    optimum, builder = own.knapsack(sizes, values, capacity)[1], EnergyBuilder(31)
+    builder.at_most(capacity, builder.neurons, [*sizes, 10**6]).cost(builder.neurons, [*-values, -50])
+    assert np.nanmin(solve(builder.build()).costs) == optimum
+
+
+@pytest.mark.parametrize("dynamics", [ChenAihara(), Boltzmann(), MeanField()])
+def test_a_named_dynamics_keeps_limits_at_its_defaults(dynamics):
+    for problem, _ in (own.knapsack(*own.knapsack_items(30, seed=22)), own.set_cover(30, 40, seed=22)):
+        assert solve(problem, dynamics).valid.mean() > 0.75
 
 
 def test_counts_and_limits_together():

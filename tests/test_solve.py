@@ -10,7 +10,7 @@ import pytest
 from own_problems import assignment
 from support import random_energy
 
-from tcnn_lib import Problem, graphs, jobshop, minimise, solve, tsp
+from tcnn_lib import EnergyBuilder, Problem, graphs, jobshop, minimise, solve, tsp
 from tcnn_lib.dynamics import Boltzmann, ChenAihara
 from tcnn_lib.tsp import cities
 
@@ -80,6 +80,19 @@ def test_runs_can_be_pickled(problem, good, cost, bad):
 def test_runs_with_a_score_of_ones_own_can_be_pickled():
     runs = minimise(random_energy(4, seed=0), ChenAihara(), score=lambda v: v.sum(axis=1), trace=True)
     assert np.array_equal(pickle.loads(pickle.dumps(runs)).traces[3].v, runs.traces[3].v)
+
+
+def test_a_compiled_function_sees_the_limits():
+    @numba.njit
+    def fill(problem, rng):
+        return np.cumsum(problem.sizes[0]) <= problem.bounds[0]
+
+    assert solve(EnergyBuilder(3).at_most(5, [0, 1, 2], [2, 3, 4]).build(), fill).best.tolist() == [1, 1, 0]
+
+
+def test_whole_costs_are_optimal_only_if_they_are_equal():
+    problem = EnergyBuilder(2).exactly_one([0, 1]).cost([0, 1], [1e10, 1e10 + 5]).build()
+    assert not solve(problem, lambda problem, rng: [0, 1]).optimal.any()
 
 
 def test_a_function_may_reuse_its_array():

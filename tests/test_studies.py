@@ -130,6 +130,15 @@ def test_tune_prefers_valid_runs_and_points_out_an_edge():
     )
 
 
+def test_tune_takes_a_function_with_settings_and_repeats_no_trial():
+    tuning = tune(lambda problem, rng, y: (0.03, y), {"y": (5, 9)}, [Bowl()], runs=1)
+    assert sorted(tuning.trials["y"]) == [5, 6, 7, 8, 9] and solve(Bowl(), tuning.method).costs[0] == 1
+    assert (
+        tune(tsp.Genetic(sweeps=1), {"mutation": (0, 1)}, MAPS[:1], budget=9).trials["mutation"].nunique()
+        == 9
+    )
+
+
 def test_tune_keeps_the_other_settings_and_repeats():
     run = partial(
         tune, tsp.ChaoticTwoOpt(sweeps=5), {"k": (0.1, 3.0), "shuffled": [False, True]}, MAPS, budget=8
@@ -146,7 +155,9 @@ def test_tune_keeps_the_other_settings_and_repeats():
         (lambda: contest({"a": tsp.TwoOpt}, MAPS), "with brackets"),
         (lambda: contest({"a": guess}, MAPS, optima=[1]), "4 problems but 1 optima"),
         (lambda: contest({"a": guess}, MAPS[:1]).differences("b"), "one of 'a'"),
-        (lambda: tune(ChenAihara(), {"alfa": (0.1, 1)}, MAPS), "no setting 'alfa'"),
+        (lambda: tune(ChenAihara(), {"alfa": (0.1, 1)}, MAPS), "not 'alfa'"),
+        (lambda: contest({"a": None}, MAPS, max_sweeps=5), "cannot limit a method of None"),
+        (lambda: tune(always, {"z": (1, 2)}, MAPS), "not 'z'"),
         (lambda: tune(ChenAihara(), {"k": (1, 0.1)}, MAPS), "high end of k"),
         (lambda: tune(ChenAihara(), {"k": (2, 3)}, MAPS), "k must be"),
         (lambda: tune(always, {"x": (2.0, 3.0)}, [Bowl()]), "past the wall"),

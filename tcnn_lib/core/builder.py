@@ -67,7 +67,7 @@ class EnergyBuilder:
 
     def exactly(self, count: int, neurons: ArrayLike, weight: float = 1.0, *, name: str = "") -> Self:
         """Exactly `count` of these neurons are on: the penalty is weight/2 (sum v - count)^2."""
-        group = self._group(neurons)
+        group = self._group(neurons, weight)
         require_whole("count", count, at_least=0, at_most=group.size)
         call = "exactly_one({})" if count == 1 else f"exactly({count}, {{}})"
         return self._add(Rule(call, name, Penalty.COUNT, group, count, count, weight))
@@ -166,7 +166,7 @@ class EnergyBuilder:
 
     def _sized(self, limit: float, neurons: ArrayLike, sizes: Any) -> tuple[NDArray[np.int32], NDArray[Any]]:
         require_number("limit", limit)
-        group, amounts = self._group(neurons), finite_array("sizes", 1 if sizes is None else sizes)
+        group, amounts = self._group(neurons, sizes), finite_array("sizes", 1 if sizes is None else sizes)
         try:
             return group, np.broadcast_to(amounts, np.shape(neurons)).ravel()
         except ValueError:
@@ -174,7 +174,13 @@ class EnergyBuilder:
                 f"give a size for each neuron: they have shape {np.shape(neurons)}, and sizes {amounts.shape}"
             ) from None
 
-    def _group(self, neurons: ArrayLike) -> NDArray[np.int32]:
+    def _group(self, neurons: ArrayLike, next_argument: Any) -> NDArray[np.int32]:
+        """More neurons in the place of the next argument would pass for a weight or for sizes."""
+        one_more = np.ndim(neurons) == 0 and isinstance(next_argument, np.int32)
+        if one_more or (
+            isinstance(next_argument, np.ndarray) and np.may_share_memory(next_argument, self.neurons)
+        ):
+            raise ValueError("give all the neurons of a rule as one list or array, such as [first, second]")
         group = self._numbers(neurons).reshape(1, -1)
         if np.unique(group).size < group.size:
             raise ValueError("the same neuron is listed twice in one rule")
@@ -184,7 +190,9 @@ class EnergyBuilder:
         numbers = np.asarray(neurons)
         last = self.neurons.size - 1
         if numbers.size and (numbers.dtype.kind not in "iu" or numbers.min() < 0 or numbers.max() > last):
-            raise ValueError(f"neurons are whole numbers from 0 to {last}: pick them from builder.neurons")
+            raise ValueError(
+                f"neurons are whole numbers from 0 to {last}: pick a list or an array of them from builder.neurons"
+            )
         return numbers.astype(np.int32)
 
 

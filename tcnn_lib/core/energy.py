@@ -40,6 +40,15 @@ class Limits(NamedTuple):
         return np.array([np.bincount(neuron, each, states.shape[1]) for each in relief])
 
 
+class Dense(NamedTuple):
+    """An energy as numba can take it. Its limits, if it has any, ask that sizes @ v <= bounds."""
+
+    W: Array
+    b: Array
+    sizes: Array
+    bounds: Array
+
+
 class Energy(Problem[NDArray[np.int64]]):
     """E(v) = -1/2 v'Wv - b'v + c. Call it with a state, or give it to `solve` or `minimise`.
 
@@ -157,9 +166,10 @@ class Energy(Problem[NDArray[np.int64]]):
         lowest = np.fmin.reduce([self.costs(some >> np.arange(self.size) & 1) for some in numbers], axis=None)
         return None if np.isnan(lowest) else float(lowest)
 
-    def for_compiled(self) -> tuple[Array, Array]:
+    def for_compiled(self) -> Dense:
         require_size(self.size, math.comb(self.size, 2))
-        return self.W.toarray(), self.b.copy()
+        limits = self.limits or Limits(sparse.csr_array((0, self.size)), np.zeros(0), np.zeros(0))
+        return Dense(self.W.toarray(), self.b.copy(), limits.sizes.toarray(), limits.bounds.copy())
 
     @cached_property
     def _unit_free(self) -> tuple[Any, Array]:

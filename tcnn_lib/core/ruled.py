@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.core.energy import Array, Energy, Limits
+from tcnn_lib.core.energy import ENUMERATED_NEURONS, Array, Energy, Limits
 from tcnn_lib.core.problem import Broken, Landscape, Outputs
 from tcnn_lib.core.rules import Penalty, Rules
 from tcnn_lib.core.runs import format_cost
@@ -58,11 +58,12 @@ class RuledEnergy(Energy):
         """The cost and the sizes lose their units. `weights` overrule `cost_weight` and the rules' own weights."""
         require_number("cost_weight", cost_weight, at_least=0, at_most=1e6)
         chosen = {} if weights is None else self._checked(weights)
-        row_weights = self.rules.weight.copy()
+        typical_size, stiffness = self.rules.limit_scales
+        row_weights = self.rules.weight * stiffness
         for term, weight in chosen.items():
             row_weights[self.rules.penalty == term] = weight
         (W, b), weight = self._unit_free, chosen.get("cost", cost_weight)
-        row_weights /= self.rules.typical_size**2
+        row_weights /= typical_size**2
         energy, cost = (
             Energy(*_combined(weight * W, weight * b, self.rules, row_weights, self.shape)),
             Energy(W, b),
@@ -76,7 +77,9 @@ class RuledEnergy(Energy):
         )
 
     def prove_optimum(self, patient: bool = False) -> float | None:
-        return super().prove_optimum(patient) if "cost" in self.terms else 0.0
+        if "cost" not in self.terms and self.size > ENUMERATED_NEURONS:
+            return 0.0  # if any state is valid
+        return super().prove_optimum(patient)
 
     @cached_property
     def _unit_free(self) -> tuple[Any, Array]:

@@ -15,8 +15,10 @@ from tcnn_lib.core.energy import Limits, without_diagonal
 
 Array = NDArray[np.float64]
 
-ROUNDING = 1e-14  # of the sizes' total: 0.1 + 0.2 is not over a limit of 0.3
+ROUNDING = 1e-14  # of the sizes that are not whole: 0.1 + 0.2 is not over a limit of 0.3
 MOST_LISTED = 4
+# With even sizes, the least excess is a whole item. With uneven ones it may be a sliver, which must still not pay.
+EVEN_STIFFNESS, UNEVEN_STIFFNESS = 4, 512
 
 
 class Penalty(StrEnum):
@@ -106,14 +108,24 @@ class Rules:
         return values
 
     @cached_property
-    def typical_size(self) -> Array:
-        """The mean size in each limit, and 1 for the other rules."""
-        total, count = abs(self.sizes).sum(axis=1), (self.sizes != 0).sum(axis=1)
-        return np.where((self.penalty == Penalty.LIMIT) & (count > 0), total / np.maximum(1, count), 1)
+    def limit_scales(self) -> tuple[Array, Array]:
+        """For each limit, its typical size, and how stiff it must be if no pilot has tried it. Other rules have 1.
+
+        The size is a median, which one item that could never fit does not move.
+        """
+        typical, stiffness = np.ones((2, len(self)))
+        for row in np.flatnonzero(self.penalty == Penalty.LIMIT):
+            sizes = np.abs(self.sizes.data[slice(*self.sizes.indptr[row : row + 2])])
+            if (sizes := sizes[sizes > 0]).size:
+                typical[row], stiffness[row] = (
+                    np.median(sizes),
+                    UNEVEN_STIFFNESS if np.ptp(sizes) else EVEN_STIFFNESS,
+                )
+        return typical, stiffness
 
     @cached_property
     def _bounds(self) -> tuple[Array, Array]:
-        margin = ROUNDING * abs(self.sizes).sum(axis=1)
+        margin = ROUNDING * abs(self.sizes).multiply(self.sizes != self.sizes.rint()).sum(axis=1)
         return self.low - margin, self.high + margin
 
     def _per_row(self, field: str, dtype: Any) -> NDArray[Any]:

@@ -132,8 +132,10 @@ class Runs(Generic[Answer]):
 def gaps(costs: ArrayLike, optimum: ArrayLike) -> NDArray[np.float64]:
     """Per cent above the optimum, of its size: -90 is 10% above -100. Any excess over an optimum of 0 is infinite."""
     excess, size = np.subtract(costs, optimum), np.abs(optimum)
+    whole = (np.mod(costs, 1) == 0) & (np.mod(optimum, 1) == 0) & (size < 2**53)  # these are summed exactly
+    same = np.abs(excess) <= np.where(whole, 0, SAME_COST * size)
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(np.abs(excess) <= SAME_COST * size, 0.0, 100 * excess / size)
+        return np.where(same, 0.0, 100 * excess / size)
 
 
 def as_html(text: str) -> str:

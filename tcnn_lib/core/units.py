@@ -11,6 +11,7 @@ Count = tuple[NDArray[np.integer], int]  # neurons, and how many of them are on 
 
 KEPT_BITS, NOISE = 40, 1e-11
 OUTLIER = 20  # times the median: such a cost is there to forbid something, and says nothing of the others
+LARGEST = 1e9  # of the unit: that forbids as well as any larger cost, and fits a kernel
 BALANCING_ROUNDS = 4
 RIVALS = 3  # for each neuron that will be on, this many of the cheapest stand a real chance
 
@@ -24,9 +25,10 @@ def unit_free(
     each group is shifted until its k cheapest neurons gain and the others lose. Only the differences are left,
     and no rule has to outweigh a cost that every answer pays. `fixed` holds each fixed neuron's value, or NaN.
     """
-    largest = max(np.abs(W.data).max(initial=0), np.abs(b).max()) or 1
-    W, b = W.copy(), _rounded(b / largest)
-    W.data = _rounded(W.data / largest)
+    sizes = np.abs(np.concatenate([W.data, b]))
+    usual_size = np.median(sizes[sizes > 0]) if sizes.any() else 1
+    W, b = W.copy(), _rounded(b / usual_size)
+    W.data = _rounded(W.data / usual_size)
     free = np.full(len(b), True) if fixed is None else np.isnan(fixed)
     chance = np.full(len(b), 0.5) if fixed is None else np.where(free, 0.5, fixed)
     groups = [(group[free[group]], round(k - chance[group[~free[group]]].sum())) for group, k in counts]
@@ -43,7 +45,8 @@ def unit_free(
     shifts = [_shift(price, groups, means_first) for means_first in (False, True)]
     units = [_unit((price - shift)[free], doubt[free], rivals) for shift in shifts]
     shift, unit = shifts[int(np.argmin(units))], min(units)
-    return W / unit, (b + shift) / unit
+    W.data = np.clip(W.data / unit, -LARGEST, LARGEST)
+    return W, np.clip((b + shift) / unit, -LARGEST, LARGEST)
 
 
 def _shift(price: Array, groups: list[Count], means_first: bool) -> Array:

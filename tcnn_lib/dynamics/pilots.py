@@ -88,7 +88,7 @@ def by_pilots(problem: Problem, seed: int, options: Mapping[str, Any]) -> Choice
     return Choice(
         method,
         note,
-        {"weights": weights, "max_sweeps": best.max_sweeps, "best_visited": pilots.best_visited},
+        {"weights": weights, "max_sweeps": best.max_sweeps, "best_visited": True},
         ADVICE,
     )
 
@@ -100,7 +100,6 @@ class _Pilots:
             seed + 1,
         )  # the runs that are reported must not be the ones that were picked
         self.sweep_work = _sweep_work(energy)
-        self.best_visited = energy.terms != ("cost",)  # with no rule to break, the last state is good enough
         self.ranks: dict[Trial, Rank] = {}
         self.spent = 0.0
 
@@ -124,7 +123,7 @@ class _Pilots:
         dynamics = trial.rule(trial.sweeps)
         landscape = self.energy.landscape(dynamics.cost_weight, weights=dict(trial.weights))
         states: Any = descend(
-            landscape, dynamics, RUNS, self.seed, max_sweeps=trial.max_sweeps, best_visited=self.best_visited
+            landscape, dynamics, RUNS, self.seed, max_sweeps=trial.max_sweeps, best_visited=True
         ).states
         costs = landscape.score(states)
         best = np.sort(costs[~np.isnan(costs)]).round(9)
@@ -169,7 +168,7 @@ def _sweep_work(energy: Energy) -> float:
         0 if energy.limits is None else np.sum(np.diff(energy.limits.sizes.indptr) ** 2)
     )
     checks = energy.rules.sizes.nnz if isinstance(energy, RuledEnergy) else 0
-    return float(110 + 0.2 * energy.size + 0.004 * weights + 0.008 * checks)
+    return float(110 + 0.2 * energy.size + 0.005 * weights + 0.008 * checks)
 
 
 def _two_digits(number: float) -> float:

@@ -42,6 +42,13 @@ def read(path: str | Path, *, content: bytes | None = None) -> nx.Graph:
     with file_lines(path, content) as lines:
         if len(lines) > 2 * MAX_EDGES + MAX_NODES:  # some files list each edge twice
             raise ValueError(f"the file has {len(lines):,} lines, and the limit is {MAX_EDGES:,} edges")
+        if re.match(r"\s*(<|\{|\*(vertices|network)|graph\s*\[)", lines[0], re.I) or lines[
+            0
+        ].rstrip().endswith("}"):
+            raise ValueError(
+                "line 1: this is no DIMACS, Gset or CSV file. networkx reads others: try read_edgelist, "
+                "read_graphml, read_gml or read_pajek"
+            )
         if any(re.match(r"\s*(p\s+(edges?|col)\b|e\s+\d+\s+\d)", line, re.I) for line in lines):
             return _dimacs([Row(n, line.split()) for n, line in enumerate(lines, start=1) if line.strip()])
         rows = _table(["" if re.match(r"\s*[#%]\s", line) else line for line in lines])
@@ -98,6 +105,7 @@ def _with_header(rows: list[Row]) -> nx.Graph | None:
             {meaning: headed(header, words) for meaning, words in HEADINGS.items()},
             rows[place + 1 :],
         )
+        body = [row for row in body if row.cells != header.cells]  # files that were joined repeat it
         ends = found["source"] + found["target"]
         if not found["source"] or not found["target"] or len(set(ends)) < 2:
             continue
@@ -113,7 +121,7 @@ def _with_header(rows: list[Row]) -> nx.Graph | None:
             raise ValueError(f"line {header.line}: no edges follow the header")
         used = ends + found["weight"]
         for column in set(range(len(header.cells))) - {*used, *headed(header, "id no edge index 序号")}:
-            if not found["weight"] and header.cells[column] and is_number(body[0].cell(column)):
+            if not found["weight"] and header.cells[column] and re.match(r"[-+.]?\d", body[0].cell(column)):
                 raise ValueError(
                     f"line {header.line}: is {header.cells[column]!r} the weight? Call it weight, or remove it"
                 )
@@ -136,7 +144,11 @@ def _without_header(rows: list[Row], lines: list[str]) -> nx.Graph:
                 f"{ADD_A_HEADER}. If not, give every edge a weight, as in a Gset file"
             )
     edges = list(dropwhile(lambda row: len(row.cells) == 1 and not is_number(row.cells[0]), rows)) or rows
-    if not all(map(is_number, edges[0].cells[:2])) and not _recurs(edges[0].cells[:2], edges[1:]):
+    # pandas heads columns that have no names 0, 1, 2.
+    could_be_header = edges[0].cells in (["0", "1"], ["0", "1", "2"]) or not all(
+        map(is_number, edges[0].cells[:2])
+    )
+    if could_be_header and not _recurs(edges[0].cells[:2], edges[1:]):
         raise ValueError(
             f"line {edges[0].line} may be an edge, or a header that we do not know: {ADD_A_HEADER}"
         )
@@ -158,7 +170,7 @@ def _could_count(nodes: str, edges: list[Row]) -> bool:
 
 def _recurs(names: Sequence[str], rows: list[Row]) -> bool:
     keys = set(map(name_key, names))
-    return any(name_key(cell) in keys for row in rows for cell in row.cells)
+    return any(name_key(cell) in keys for row in rows for cell in row.cells[:2])
 
 
 def _named(edges: list[Row], *, has_header: bool) -> nx.Graph:

@@ -47,6 +47,10 @@ def contest(
         require_whole("max_sweeps", max_sweeps, at_least=1)
     if not isinstance(methods, Mapping) or not methods:
         raise ValueError('methods must be a dictionary such as {"2-opt": tsp.TwoOpt()}')
+    if max_sweeps and any(method is None for method in methods.values()):
+        raise ValueError(
+            "max_sweeps cannot limit a method of None, which chooses its own length: name a dynamics"
+        )
     given = checked_optima(problems, optima)
     tasks = [
         delayed(_batch)(name, _entry(method, problem), number, problem, runs, seed, max_sweeps)

@@ -1,9 +1,10 @@
 """Choosing a method's settings by trial, with one budget for every method."""
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from functools import partial
-from itertools import cycle
+from itertools import cycle, islice
 from numbers import Integral
 from typing import Any
 
@@ -16,10 +17,12 @@ from tcnn_lib.core.method import Method
 from tcnn_lib.core.problem import Problem
 from tcnn_lib.core.progress import progress_bar
 from tcnn_lib.core.runs import as_html
-from tcnn_lib.core.validation import require_number, require_whole
+from tcnn_lib.core.validation import require_choice, require_number, require_whole
 from tcnn_lib.studies.contests import checked_optima, contest
 
 FIRST_STEP, GROWTH, SHRINKAGE = 0.25, 1.5, 0.65  # a step is a share of its range
+LEAST_STEP = 0.005
+PATIENCE = 10  # times the budget: where there are few settings to try, the search runs out of new ones
 EDGE = 0.05
 
 
@@ -67,10 +70,10 @@ def tune(
 ) -> Tuning:
     """Search for a method's best settings. Give every method of a comparison the same budget, runs and problems.
 
-    method:    one like ChenAihara(), whose other settings stay as they are; or its class; or a function that
-               takes the settings as keywords and returns a method.
-    ranges:    for each setting, a pair (low, high), or a list of choices. Two whole numbers give whole numbers.
-               A range above zero is searched by factors, and any other evenly.
+    method:    one like ChenAihara(), whose other settings stay as they are; or your own function
+               (problem, rng, settings...); or a class or function that makes a method from the settings alone.
+    ranges:    for each setting, a pair (low, high), or a list of choices. Two whole numbers give whole numbers,
+               unless the setting is a float in `method`. A range above zero is searched on a log scale.
     problems:  a list, which should not hold those on which the method will be judged.
     budget:    how many settings to try. A third are spread over the ranges, and the rest each change one
                setting of the best so far.
@@ -86,8 +89,7 @@ def tune(
     known = checked_optima(problems, optima)
     if not isinstance(ranges, Mapping) or not ranges:
         raise ValueError('ranges must be a dictionary such as {"alpha": (0.01, 0.1)}')
-    for name, span in ranges.items():
-        _check_range(name, span)
+    ranges = {name: _checked_range(name, span, getattr(method, name, None)) for name, span in ranges.items()}
     make, rng = _maker(method, ranges), np.random.default_rng(seed)
 
     points: list[Array] = []
@@ -97,11 +99,16 @@ def tune(
         search = _points(
             len(ranges), -(-budget // 3), rng, lambda: points[_ranking(costs, known, valid).index[0]]
         )
-        for trial, point in zip(range(budget), search, strict=False):
+        for point in islice(search, PATIENCE * budget):
+            settings = {name: _value(ranges[name], x) for name, x in zip(ranges, point, strict=True)}
+            if (trial := len(tried)) == budget:
+                break
+            if settings in tried:
+                continue
             points.append(point)
-            tried.append({name: _value(ranges[name], x) for name, x in zip(ranges, point, strict=True)})
+            tried.append(settings)
             try:
-                entry = {"": make(**tried[-1])}
+                entry = {"": make(**settings)}
             except ValueError as refusal:  # such as a last temperature above the first
                 refusals[trial] = str(refusal)
                 continue
@@ -110,10 +117,10 @@ def tune(
             if not table["valid"].any():
                 refusals[trial] = table["why"].iloc[0]
             show((trial + 1) / budget)
-    if len(refusals) == budget:
+    if len(refusals) == len(tried):
         raise ValueError(f"no setting gave a valid run. With {tried[0]}: {refusals[0]}")
 
-    ranking = _ranking(costs, known, valid)
+    ranking = _ranking(costs[: len(tried)], known, valid)
     winner = ranking.index[0]
     on_edge = [
         name
@@ -135,6 +142,8 @@ def _points(
         point = np.clip(best() + steps * (np.arange(settings) == setting), 0, 1)
         yield point
         steps[setting] *= GROWTH if best() is point else -SHRINKAGE
+        if abs(steps[setting]) < LEAST_STEP:  # nothing more is to be had close by, so look further again
+            steps[setting] = rng.uniform(-1, 1)
 
 
 def _ranking(costs: Any, known: Any, valid: float) -> pd.DataFrame:
@@ -148,30 +157,32 @@ def _ranking(costs: Any, known: Any, valid: float) -> pd.DataFrame:
 
 
 def _maker(method: Any, ranges: Mapping[str, Any]) -> Callable[..., Any]:
-    if is_dataclass(method):
-        settings = [field.name for field in fields(method)]
+    """A function from the settings to a method."""
+    make = type(method) if isinstance(method, Method) else method
+    if not callable(make):
+        raise ValueError(f"method must be one like ChenAihara(), or a function, not {method!r}")
+    parameters = inspect.signature(make).parameters.values()
+    named = [each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
+    if all(each.kind is not each.VAR_KEYWORD for each in parameters):
         for name in ranges:
-            if name not in settings:
-                raise ValueError(
-                    f"this method has no setting {name!r}. Its settings are: {', '.join(settings)}"
-                )
-        if isinstance(method, Method):
-            return partial(replace, method)
-    if not callable(method):
-        raise ValueError(
-            f"method must be one like ChenAihara(), or a function that makes one, not {method!r}"
-        )
-    return method
+            require_choice("the name of a setting", name, [each.name for each in named])
+    if isinstance(method, Method) and is_dataclass(method):
+        return partial(replace, method)
+    if inspect.isclass(make) or all(each.name in ranges or each.default is not each.empty for each in named):
+        return make
+    return lambda **settings: partial(method, **settings)  # it still wants a problem and an rng
 
 
-def _check_range(name: str, span: Any) -> None:
+def _checked_range(name: str, span: Any, present_value: Any) -> Any:
     if isinstance(span, tuple) and len(span) == 2:
         require_number(f"the low end of {name}", span[0])
         require_number(f"the high end of {name}", span[1], above=span[0])
-    elif not isinstance(span, list) or not span:
+        return tuple(map(float, span)) if isinstance(present_value, float) else span
+    if not isinstance(span, list) or not span:
         raise ValueError(
             f"the range of {name} must be a pair (low, high), or a list of choices, not {span!r}"
         )
+    return span
 
 
 def _value(span: Any, x: float) -> Any:
