@@ -59,7 +59,7 @@ def test_a_state_is_valid_and_free_of_penalty_just_if_it_keeps_every_rule(rules,
     states = iter(V)
     runs = solve(problem, lambda problem, rng: next(states), runs=32)
     np.testing.assert_allclose(runs.costs, truth, atol=1e-9)
-    np.testing.assert_allclose(problem.costs(V), truth, atol=1e-9)
+    np.testing.assert_allclose(problem.costs(V.repeat(3, axis=0)), truth.repeat(3), atol=1e-9)
     penalty = problem(V) - V @ prices - np.einsum("si,ij,sj->s", V, pairs, V)
     assert np.allclose(penalty[runs.valid], 0) and (penalty[~runs.valid] > 0.49).all()
     assert runs.optimum == (pytest.approx(np.nanmin(truth)) if runs.valid.any() else None)

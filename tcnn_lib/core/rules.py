@@ -62,6 +62,7 @@ class Rules:
             shape=(len(lengths), int(np.prod(shape))),
         )
         self.sizes.sum_duplicates()
+        self._takes_two = (self.penalty == Penalty.CLASH) & (np.diff(self.sizes.indptr) > 1)
         self._descriptions: dict[int, str] = {}
 
     def __len__(self) -> int:
@@ -72,10 +73,8 @@ class Rules:
 
         `on` has a flat 0/1 state in each column.
         """
-        A = self.sizes
-        return _out_of_bounds(
-            A.indptr, A.indices, A.data, *self._bounds, np.ascontiguousarray(on, dtype=float)
-        )
+        A, states = self.sizes, np.ascontiguousarray(on, dtype=float)
+        return _out_of_bounds(A.indptr, A.indices, A.data, *self._bounds, self._takes_two, states)
 
     def named(self, rows: NDArray[np.integer]) -> list[str]:
         """The rules to which these sums belong, each as the call that made it."""
@@ -140,12 +139,28 @@ class Rules:
 
 @kernel
 def _out_of_bounds(
-    first: NDArray[Any], neurons: NDArray[Any], sizes: Array, low: Array, high: Array, on: Array
+    first: NDArray[Any],
+    neurons: NDArray[Any],
+    sizes: Array,
+    low: Array,
+    high: Array,
+    takes_two: NDArray[Any],
+    on: Array,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Compiled, because a run may be checked after every sweep."""
     runs = on.shape[1]
     per_state, per_sum, total = np.zeros(runs, np.int64), np.zeros(len(low), np.int64), np.zeros(runs)
+    # A graph has thousands of clashes, and hardly any breaks. With a bit per run, those are passed over quickly.
+    bits = np.zeros(len(on), np.int64)
+    for neuron in range(len(on)):
+        for run in range(runs):
+            bits[neuron] |= np.int64(on[neuron, run]) << (run & 63)
     for row in range(len(low)):
+        once = twice = 0
+        for p in range(first[row], first[row + 1]):
+            once, twice = once | bits[neurons[p]], twice | (once & bits[neurons[p]])
+        if takes_two[row] and not twice:
+            continue
         for p in range(first[row], first[row + 1]):
             size, neuron = sizes[p], neurons[p]
             for run in range(runs):

@@ -167,8 +167,11 @@ def _sweep_work(energy: Energy) -> float:
     weights = energy.W.nnz + (
         0 if energy.limits is None else np.sum(np.diff(energy.limits.sizes.indptr) ** 2)
     )
-    checks = energy.rules.sizes.nnz if isinstance(energy, RuledEnergy) else 0
-    return float(110 + 0.2 * energy.size + 0.005 * weights + 0.008 * checks)
+    checks, cost = (energy.rules.sizes.nnz, energy.cost) if isinstance(energy, RuledEnergy) else (0, energy)
+    scored = (
+        0 if "count" in energy.terms else cost.W.nnz
+    )  # scoring skips what is off, and counts keep most off
+    return float(110 + 0.2 * energy.size + 0.005 * weights + 0.005 * checks + 0.03 * scored)
 
 
 def _two_digits(number: float) -> float:

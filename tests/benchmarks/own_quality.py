@@ -33,7 +33,7 @@ def best_gap(batches):
 
 
 def compile_kernels():
-    for problem in (own.jobs_to_machines(8, 2, seed=1)[0], own.assignment(np.eye(3))[0]):
+    for problem in (own.set_cover(5, 8, seed=0)[0], own.assignment(np.eye(3))[0]):
         solve(problem)
 
 
