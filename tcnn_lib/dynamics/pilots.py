@@ -85,20 +85,14 @@ def by_pilots(problem: Problem, seed: int, options: Mapping[str, Any]) -> Choice
         f"solve chose {method.name} over {best.sweeps:,} sweeps, and scaled the energy with the weights {weights} "
         f"(pilot trials: {len(pilots.ranks)}).\nsolve(problem, **runs.chosen) uses them again, with no pilots."
     )
-    return Choice(
-        method,
-        note,
-        {"weights": weights, "max_sweeps": best.max_sweeps, "best_visited": True},
-        ADVICE,
-    )
+    chosen = {"weights": weights, "max_sweeps": best.max_sweeps, "best_visited": True}
+    return Choice(method, note, chosen, ADVICE)
 
 
 class _Pilots:
     def __init__(self, energy: Energy, seed: int) -> None:
-        self.energy, self.seed = (
-            energy,
-            seed + 1,
-        )  # the runs that are reported must not be the ones that were picked
+        self.energy = energy
+        self.seed = seed + 1  # the runs that are reported must not be the ones that were picked
         self.sweep_work = _sweep_work(energy)
         self.ranks: dict[Trial, Rank] = {}
         self.spent = 0.0
@@ -168,9 +162,8 @@ def _sweep_work(energy: Energy) -> float:
         0 if energy.limits is None else np.sum(np.diff(energy.limits.sizes.indptr) ** 2)
     )
     checks, cost = (energy.rules.sizes.nnz, energy.cost) if isinstance(energy, RuledEnergy) else (0, energy)
-    scored = (
-        0 if "count" in energy.terms else cost.W.nnz
-    )  # scoring skips what is off, and counts keep most off
+    # Scoring skips the neurons that are off, and counts keep most of them off.
+    scored = 0 if "count" in energy.terms else cost.W.nnz
     return float(110 + 0.2 * energy.size + 0.005 * weights + 0.005 * checks + 0.03 * scored)
 
 

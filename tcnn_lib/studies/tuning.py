@@ -192,7 +192,6 @@ def _value(span: Any, x: float) -> Any:
     value = low * (high / low) ** x if low > 0 else low + (high - low) * x
     if isinstance(low, Integral) and isinstance(high, Integral):
         return round(value)
-    digits = 2 - int(
-        np.floor(np.log10(min(abs(value) or np.inf, high - low)))
-    )  # three that tell values apart
+    scale = min(abs(value) or np.inf, high - low)
+    digits = 2 - int(np.floor(np.log10(scale)))  # three that tell values apart
     return float(np.clip(round(value, digits), low, high))
