@@ -35,6 +35,12 @@ needs_jsplib = pytest.mark.skipif(
 )
 
 
+HARD = DATA / "hard"
+needs_hard = pytest.mark.skipif(
+    not HARD.is_dir(), reason="the hard instances are absent: see docs/testing.md"
+)
+
+
 needs_graphs = pytest.mark.skipif(
     not all((DATA / folder).is_dir() for folder in ("dimacs", "gset", "qaplib")),
     reason="the DIMACS, Gset and QAPLIB files are absent: see docs/testing.md",

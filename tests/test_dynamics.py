@@ -5,6 +5,7 @@ from dataclasses import fields
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.special import expit, softmax
 from support import EVERY_RULE, OPTIMISERS, every_state, random_energy
 
@@ -82,7 +83,8 @@ def test_a_rule_follows_its_equation(rule, equation, synchronous):
     trace = minimise(
         ENERGY, rule, runs=1, start=START, synchronous=synchronous, max_sweeps=6, trace=True
     ).traces[0]
-    noise = next(rule.noise(random_stream(0, 0), (6, 7)) or iter([np.zeros((6, 7))]))
+    supply = rule.noise_supply([random_stream(0, 0)], 7)
+    noise = np.array([supply(np.arange(1), 1)[:, 0] if supply else np.zeros(7) for _ in range(6)])
     u, before, v = START.copy(), START.copy(), trace.v[0].astype(float)
     for t in range(6):
         heard = v.copy() if synchronous else v
@@ -122,6 +124,15 @@ def test_the_boltzmann_machine_samples_the_boltzmann_distribution():
     states = minimise(energy, Boltzmann(Geometric(0.7, 0.7)), runs=20_000, max_sweeps=30).states
     shares = np.bincount(states.astype(int) @ [8, 4, 2, 1], minlength=16) / len(states)
     assert shares == pytest.approx(softmax(-energy(every_state(4)) / 0.7), abs=0.01)
+
+
+def test_the_boltzmann_machines_noise_is_logistic_and_independent():
+    supply = Boltzmann().noise_supply([random_stream(0, run) for run in range(16)], 5000)
+    noise = np.array([supply(np.arange(16), 16) for _ in range(4)], dtype=float)
+    assert stats.kstest(noise.ravel(), "logistic").pvalue > 0.001
+    assert noise.std() == pytest.approx(math.pi / math.sqrt(3), rel=0.01) and np.abs(noise).max() > 10
+    for axis in range(3):  # from sweep to sweep, neuron to neuron, and run to run
+        assert abs(np.corrcoef(noise.ravel(), np.roll(noise, 1, axis).ravel())[0, 1]) < 0.01
 
 
 def test_the_cauchy_machine_fires_by_the_arctangent():

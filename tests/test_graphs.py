@@ -184,5 +184,23 @@ def test_published_graphs_have_their_published_sizes():
     for name, size in sizes.items():
         graph = graphs.read(DATA / name)
         assert (len(graph), len(graph.edges)) == size
-    runs = solve(graphs.MaxCut(graphs.read(DATA / "gset/G11")), optimum=-published_optima("gset")["G11"])
-    assert 0 <= runs.gaps.min() <= 1
+
+
+@needs_graphs
+def test_published_cuts_are_nearly_reached_by_the_average_run():
+    gaps = [
+        solve(graphs.MaxCut(graphs.read(DATA / "gset" / name)), optimum=-best).gaps
+        for name, best in published_optima("gset").items()
+    ]
+    assert np.min(gaps) >= 0 and np.mean(gaps) <= 0.45
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+def test_a_cut_with_a_known_best_is_found_in_any_unit(unit):
+    """The edges that should be cut weigh more than zero, and the others less."""
+    graph, rng = nx.barabasi_albert_graph(300, 4, seed=0), np.random.default_rng(0)
+    side, sizes = rng.integers(2, size=300), unit * rng.exponential(size=len(graph.edges))
+    weights = [size if side[a] != side[b] else -size for (a, b), size in zip(graph.edges, sizes, strict=True)]
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "weight")
+    graph.add_nodes_from(range(300, 900))  # lone nodes must not change the scale
+    assert solve(graphs.MaxCut(graph), runs=8).best.size == pytest.approx(np.maximum(weights, 0).sum())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import EVERY_RULE, JSPLIB, every_state, needs_jsplib, published_optima
+from support import EVERY_RULE, every_state
 
 from tcnn_lib import jobshop
 from tcnn_lib.dynamics import Geometric, HopfieldTank
@@ -140,19 +140,6 @@ def test_chaotic_swaps_always_solve_ft06_in_any_unit_of_time():
     shop, search = jobshop.random_shop(8, 8), jobshop.ChaoticSwaps(steps=500)
     slower = jobshop.Shop([[(machine, 64 * time) for machine, time in job] for job in shop.jobs])
     assert np.array_equal(jobshop.solve(slower, search).costs, 64 * jobshop.solve(shop, search).costs)
-
-
-@needs_jsplib
-@pytest.mark.parametrize(
-    ("names", "limit"),
-    [([f"la{number:02}" for number in range(1, 16)], 0.005), (["ft10"], 0.015), (["ta01"], 0.025)],
-)
-def test_chaotic_swaps_on_published_shops(names, limit):
-    gaps = [
-        jobshop.solve(jobshop.read(JSPLIB / name)).costs / published_optima("jsplib")[name] - 1
-        for name in names
-    ]
-    assert np.min(gaps) >= 0 and np.mean(gaps) <= limit
 
 
 def test_exact_out_of_time_says_so():

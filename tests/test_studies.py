@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from own_problems import assignment
 from scipy.stats import ttest_rel
-from support import shortest_by_enumeration
+from support import random_energy, shortest_by_enumeration
 
-from tcnn_lib import Contest, Problem, contest, graphs, jobshop, solve, tsp, tune
+from tcnn_lib import Contest, Problem, contest, dynamics, graphs, jobshop, solve, tsp, tune
 from tcnn_lib.dynamics import ChenAihara
 from tcnn_lib.plots.canvas import to_png
 
@@ -166,3 +166,42 @@ def test_tune_keeps_the_other_settings_and_repeats():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+RESTLESS = {
+    "settles": (tsp.random_cities(8), dynamics.Boltzmann(dynamics.Geometric(0.14, 0.14, 200))),
+    "never settles": (tsp.random_cities(8), dynamics.Nozawa()),
+    "heavy tails": (tsp.random_cities(8), dynamics.Cauchy()),
+    "softassign": (
+        tsp.random_cities(8),
+        tsp.SoftAssign(schedule=dynamics.Geometric(0.4, 0.01, 100), gamma=0),
+    ),
+    "tour search": (
+        tsp.random_cities(80),
+        tsp.AnnealedTwoOpt(sweeps=30, first_temperature=3, last_temperature=3),
+    ),
+    "shop search": (jobshop.random_shop(8, 8), jobshop.ChaoticSwaps(steps=300)),
+    "shop network": (jobshop.ft06(), jobshop.AnnealedNetwork(dynamics.Geometric(1, 1, 10))),
+}
+
+
+@pytest.mark.parametrize(("problem", "method"), RESTLESS.values(), ids=RESTLESS)
+def test_the_contest_and_not_the_method_says_how_a_run_is_scored(problem, method):
+    tables = [
+        contest({"": method}, [problem], runs=8, prove=False, best_visited=best) for best in (True, False)
+    ]
+    best, last = (table["cost"].fillna(np.inf) for table in tables)
+    assert (best <= last).all() and (best < last).any()
+    assert "every method: best visited" in repr(tables[0]) and "every method: last state" in repr(tables[1])
+
+
+def test_the_scoring_reaches_a_method_that_solve_chooses():
+    problems = [tsp.random_cities(6), tsp.random_cities(51), jobshop.two_by_two(), random_energy(6, 0)]
+    for best in True, False:
+        assert contest({"": None}, problems, runs=2, prove=False, best_visited=best)["valid"].all()
+
+
+def test_the_summary_of_a_contest_with_mixed_methods_has_one_scoring():
+    table = contest({"a": dynamics.Nozawa(), "b": dynamics.Boltzmann()}, [tsp.random_cities(7)], runs=4)
+    alone = solve(tsp.random_cities(7), dynamics.Boltzmann(), runs=4, best_visited=True)
+    assert set(table["scored"]) == {"best visited"} and table["cost"].tolist()[4:] == alone.costs.tolist()

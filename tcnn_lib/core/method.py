@@ -1,10 +1,11 @@
 """A method: anything that proposes answers to a problem. It never judges them; `solve` does."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numba.extending import is_jitted
@@ -51,9 +52,19 @@ class Method(ABC):
     def name(self) -> str:
         return type(self).__name__
 
+    @property
+    def best_visited_alone(self) -> bool:
+        """How a run is scored if the caller does not choose: on its best state only where its last is no answer."""
+        return False
+
     @abstractmethod
     def attempt(self, problem: Any, runs: int, seed: int) -> Attempts:
         """Make the runs. Any further keywords of this method become options of `solve`."""
+
+    def scored(self, best_visited: bool) -> Mapping[str, bool]:
+        """The option that sets a contest's scoring. A method without it ends on its best answer, or has only one."""
+        chooses = "best_visited" in inspect.signature(self.attempt).parameters
+        return {"best_visited": best_visited} if chooses else {}
 
     def within(self, max_sweeps: int) -> Mapping[str, int]:
         """The options that hold a run to a contest's `max_sweeps`. Most methods carry their own limit."""
@@ -74,6 +85,26 @@ class Search(Method):
     def attempt(self, problem: Any, runs: int, seed: int) -> Attempts:
         proposals, sweeps = zip(*each_run(self.prepare(problem), runs, seed, self.name), strict=True)
         return Attempts(proposals, sweeps)
+
+
+class Ends(NamedTuple):
+    """The proposals of a run that may have left its best answer behind."""
+
+    best: Any
+    last: Any
+
+
+class Wandering(Search):
+    """A search that climbs as well as descends. Its `search` proposes `Ends`, and the caller says which counts."""
+
+    @property
+    def best_visited_alone(self) -> bool:
+        return True
+
+    def attempt(self, problem: Any, runs: int, seed: int, *, best_visited: bool | None = None) -> Attempts:
+        both = super().attempt(problem, runs, seed)
+        best = self.best_visited_alone if best_visited is None else best_visited
+        return replace(both, proposals=[ends.best if best else ends.last for ends in both.proposals])
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def minimise(
     synchronous: bool = False,
     max_sweeps: int | None = None,
     trace: bool = False,
-    best_visited: bool = False,
+    best_visited: bool | None = None,
     score: Score | None = None,
     optimum: float | None = None,
 ) -> Runs[NDArray[np.int64]]:
@@ -35,8 +35,8 @@ def minimise(
     synchronous:   every neuron hears the outputs from before the sweep.
     max_sweeps:    left out, the dynamics' cooling time plus 1,000. A run that settles stops sooner.
     trace:         keep u, v, E and the control parameter at every sweep, in `Runs.traces`.
-    best_visited:  score a run on the best valid state that it visited, and not on its last. A dynamics that
-                   never settles is always scored so.
+    best_visited:  True scores a run on the best valid state that it visited, and False on its last. Left out, it is
+                   the last, unless the dynamics never settles.
     score:         a cost of your own: a function from a stack of outputs to a number for each, or NaN for one
                    that is not valid. Left out, the cost is E of the 0/1 state.
     """

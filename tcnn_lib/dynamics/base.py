@@ -1,7 +1,7 @@
 """What the engine asks of an update rule."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,8 +13,7 @@ from tcnn_lib.core.problem import Problem
 from tcnn_lib.core.validation import require_options
 from tcnn_lib.dynamics.engine import descend
 from tcnn_lib.dynamics.kernels import Block, State, Wiring, outputs
-
-Noise = Iterator[NDArray[Any]]
+from tcnn_lib.dynamics.noise import Gathered, Noise, Supply, piece_shape
 
 SETTLING_SWEEPS = 1000
 LARGEST_SETTING = 1e6  # times the largest weight, still far inside float32
@@ -31,6 +30,10 @@ class Dynamics(Method):
     @abstractmethod
     def cooling_sweeps(self) -> int | None:
         """The sweeps until the control parameter stops mattering, or None if the rule never settles."""
+
+    @property
+    def best_visited_alone(self) -> bool:
+        return self.cooling_sweeps is None
 
     @property
     def longest_run(self) -> int:
@@ -54,6 +57,11 @@ class Dynamics(Method):
         """One run's noise, in endless pieces of shape (sweeps, neurons). It reaches `sweep` as state["noise"]."""
         return None
 
+    def noise_supply(self, streams: list[np.random.Generator], neurons: int) -> Supply | None:
+        """The noise of a block of runs, one per stream. Only a rule that must draw it faster overrides this."""
+        sources: list[Any] = [self.noise(rng, piece_shape(neurons)) for rng in streams]
+        return None if sources[0] is None else Gathered(sources, neurons)
+
     @abstractmethod
     def initial_state(self, u: Block) -> State:
         """The state of a block of runs that start from u."""
@@ -75,12 +83,13 @@ class Dynamics(Method):
         synchronous: bool = False,
         max_sweeps: int | None = None,
         trace: bool = False,
-        best_visited: bool = False,
+        best_visited: bool | None = None,
         **encoding: Any,
     ) -> Attempts:
         """The options are those of `minimise`. Any others go to the problem's `landscape`."""
         require_options("this kind of problem", encoding, problem.landscape)
         landscape = problem.landscape(self.cost_weight, **encoding)
+        best_visited = self.best_visited_alone if best_visited is None else best_visited
         attempts = descend(landscape, self, runs, seed, start, synchronous, max_sweeps, trace, best_visited)
         if landscape.weighs_cost or self.cost_weight == type(self).cost_weight:
             return attempts

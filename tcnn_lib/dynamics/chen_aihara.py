@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcnn_lib.core.validation import require_number
-from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, Noise, State
+from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, State
 from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input
+from tcnn_lib.dynamics.noise import Noise
 from tcnn_lib.dynamics.schedules import decayed, require_decay_rate, sweeps_to_decay
 
 
@@ -43,13 +44,13 @@ class Nozawa(SelfInhibiting):
                   valid runs, and higher gives cheaper ones.
     """
 
-    k: float = 0.9
-    alpha: float = 0.062
+    k: float = 0.876
+    alpha: float = 0.0616
     epsilon: float = 0.004
-    i0: float = 0.51
+    i0: float = 0.53
     z: float = 0.12
 
-    cost_weight: float = 0.88
+    cost_weight: float = 0.576
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -82,14 +83,14 @@ class ChenAihara(SelfInhibiting):
                   valid runs, and higher gives cheaper ones.
     """
 
-    k: float = 0.9
-    alpha: float = 0.03
+    k: float = 0.889
+    alpha: float = 0.0232
     epsilon: float = 0.004
-    i0: float = 0.5
-    z0: float = 0.1
-    beta: float = 0.001
+    i0: float = 0.399
+    z0: float = 0.11
+    beta: float = 0.000995
 
-    cost_weight: float = 0.7
+    cost_weight: float = 0.77
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -124,13 +125,15 @@ class NoisyChenAihara(ChenAihara):
                   valid runs, and higher gives cheaper ones.
     """
 
+    i0: float = 0.5
+    k: float = 0.9
     alpha: float = 0.021
     z0: float = 0.18
     beta: float = 0.0015
-    noise0: float = 0.0077
-    noise_beta: float = 0.0038
+    noise0: float = 0.00278
+    noise_beta: float = 0.004
 
-    cost_weight: float = 0.47
+    cost_weight: float = 0.469
 
     def __post_init__(self) -> None:
         super().__post_init__()

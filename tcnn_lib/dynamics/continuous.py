@@ -47,11 +47,11 @@ class HopfieldTank(Continuous):
                   valid runs, and higher gives cheaper ones.
     """
 
-    epsilon: float = 0.14
-    dt: float = 0.1
+    epsilon: float = 0.187
+    dt: float = 0.126
     tau: float = 1.0
 
-    cost_weight: float = 0.57
+    cost_weight: float = 0.68
 
     def __post_init__(self) -> None:
         self.check("dt", self.dt)
@@ -79,12 +79,12 @@ class WangSmith(Continuous):
                   valid runs, and higher gives cheaper ones.
     """
 
-    epsilon: float = 0.2
+    epsilon: float = 0.143
     dt0: float = 1.9
-    beta: float = 0.004
+    beta: float = 0.000681
     tau: float = 1.0
 
-    cost_weight: float = 0.62
+    cost_weight: float = 0.568
 
     def __post_init__(self) -> None:
         self.check("dt0", self.dt0)

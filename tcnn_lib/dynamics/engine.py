@@ -14,14 +14,13 @@ from tcnn_lib.core.problem import Broken, Landscape, Score
 from tcnn_lib.core.runs import Trace
 from tcnn_lib.core.validation import finite_array, require_whole
 from tcnn_lib.dynamics.kernels import LARGEST_WEIGHT, Block, State, Wiring
-from tcnn_lib.dynamics.noise import NoiseSupply
+from tcnn_lib.dynamics.lanes import LANES
 from tcnn_lib.dynamics.stopping import PATIENCE, count_calm
 
 if TYPE_CHECKING:
     from tcnn_lib.dynamics.base import Dynamics
 
-VECTOR = 16  # a block's width is a multiple of this, or its last runs would be computed one by one
-WIDEST_BLOCK = 256
+WIDEST_BLOCK = 240  # with rows of 256, all neurons would compete for the same few places in the cache
 BLOCK_VALUES = 2**19  # keeps a sweep of a large network short, so that Interrupt is heard
 MEMORY_LIMIT = 500e6
 
@@ -51,7 +50,7 @@ def descend(
         synchronous,
         max_sweeps,
         trace,
-        landscape.score if best_visited or dynamics.cooling_sweeps is None else None,
+        landscape.score if best_visited else None,
     )
     blocks = in_parallel(batch.run_block, _split(runs, energy.size), dynamics.name)
     states = np.concatenate([block.states for block in blocks])
@@ -98,7 +97,7 @@ class _Batch:
         """Advance these runs side by side, each in a column of the state, until all have stopped."""
         cooling_sweeps, earliest_stop = self.dynamics.cooling_sweeps, self.dynamics.earliest_stop
         states = np.empty((len(runs), *self.energy.shape), dtype=np.float32)
-        lowest = np.full(len(runs), np.nan)
+        lowest = np.full(len(runs), np.inf)
         sweeps = np.zeros(len(runs), dtype=np.int64)
         # u and v by run and sweep. Sweeps that a run never reaches are never touched, and take no memory.
         film = np.empty((2, len(runs), self.max_sweeps + 1 if self.trace else 0, *self.energy.shape), "f4")
@@ -107,22 +106,23 @@ class _Batch:
         active = np.arange(len(runs))  # the first columns of the state belong to these runs
         streams = [random_stream(self.seed, run) for run in runs]
         state = _keep_columns(self._initial_state(runs, streams), active)
-        noise = NoiseSupply(self.dynamics, streams, self.energy.size)
+        noise = self.dynamics.noise_supply(streams, self.energy.size)
         self._record(film, 0, active, state)
         for done in range(1, self.max_sweeps + 1):
             progress.report(done / self.max_sweeps)
             u, v = state["u"], state["v"]
             heard = v.copy() if self.synchronous else v
-            if noise.wanted:
-                state["noise"] = noise.next_sweep(active, width=u.shape[-1])
+            if noise is not None:
+                state["noise"] = noise(active, u.shape[-1])
             self.dynamics.sweep(self.network, state, heard, done - 1)
             self._record(film, done, active, state)
 
             if self.score is not None:
                 visited = self._by_run(v)[: len(active)]
                 now = self.score(visited)
-                better = ~np.isnan(now) & ~(now >= lowest[active])
-                states[active[better]], lowest[active[better]] = visited[better], now[better]
+                better = now < lowest[active]
+                if better.any():
+                    states[active[better]], lowest[active[better]] = visited[better], now[better]
 
             if cooling_sweeps is not None and done > earliest_stop:
                 count_calm(u, v, state["last_u"], state["last_v"], done < cooling_sweeps, state["calm"])
@@ -130,7 +130,7 @@ class _Batch:
             if done == self.max_sweeps:
                 unsettled, stopping = int((~stopping).sum()), np.full(len(active), True)
             if stopping.any():
-                as_it_ends = stopping & np.isnan(lowest[active])
+                as_it_ends = stopping & (lowest[active] == np.inf)
                 states[active[as_it_ends]] = self._by_run(v)[: len(active)][as_it_ends]
                 sweeps[active[stopping]] = done
                 active = active[~stopping]
@@ -167,13 +167,13 @@ class _Batch:
 
 def _keep_columns(state: State, columns: NDArray[Any]) -> State:
     """A copy of these columns, padded with repeats to a whole number of vectors."""
-    padded = np.resize(columns, VECTOR * math.ceil(len(columns) / VECTOR))
+    padded = np.resize(columns, LANES * math.ceil(len(columns) / LANES))
     return {name: np.take(array, padded, axis=-1) for name, array in state.items()}
 
 
 def _split(runs: int, neurons: int) -> list[range]:
     width = min(WIDEST_BLOCK, BLOCK_VALUES / neurons, runs / cores())
-    width = VECTOR * math.ceil(width / VECTOR)
+    width = LANES * math.ceil(width / LANES)
     return [range(first, min(first + width, runs)) for first in range(0, runs, width)]
 
 
@@ -198,7 +198,8 @@ def _check_memory(neurons: int, runs: int, traced_sweeps: int) -> None:
 
 def _note(dynamics: "Dynamics", best_visited: bool, unsettled: int, runs: int, max_sweeps: int) -> str:
     if dynamics.cooling_sweeps is None:
-        return "This dynamics never settles: each run is scored on the best valid state that it visited."
+        scored = "the best valid state that it visited" if best_visited else "its last state"
+        return f"This dynamics never settles: each run is scored on {scored}."
     if best_visited:
         return "Each run is scored on the best valid state that it visited."
     if unsettled:

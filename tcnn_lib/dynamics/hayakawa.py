@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcnn_lib.core.validation import require_choice, require_number
-from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, Noise, State
+from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, State
 from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input
+from tcnn_lib.dynamics.noise import Noise
 
 ORBIT_LENGTH = 2**17
 BURN_IN = 1000
@@ -35,13 +36,13 @@ class Hayakawa(Graded):
                   valid runs, and higher gives cheaper ones.
     """
 
-    dt: float = 0.39
-    amplitude: float = 0.53
-    epsilon: float = 0.0058
+    dt: float = 0.431
+    amplitude: float = 0.537
+    epsilon: float = 0.00361
     r: float = 3.9
     source: str = "logistic"
 
-    cost_weight: float = 0.56
+    cost_weight: float = 0.982
 
     def __post_init__(self) -> None:
         require_number("dt", self.dt, above=0, at_most=1)

@@ -29,8 +29,8 @@ class Inoue(Dynamics):
                   valid runs, and higher gives cheaper ones.
     """
 
-    gain: float = 170.0
-    tolerance: float = 0.0029
+    gain: float = 926.0
+    tolerance: float = 0.00205
     r_x: float = 4.0
     r_y: float = 3.9
 

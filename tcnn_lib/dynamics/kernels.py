@@ -15,6 +15,7 @@ from scipy import sparse
 
 from tcnn_lib.core.compiling import inlined, kernel
 from tcnn_lib.core.energy import Energy
+from tcnn_lib.dynamics.lanes import LANES, load, plus, spread, store, times
 
 Block = NDArray[np.float32]
 # Holds "u", "v" and whatever else a rule remembers. The last axis of every array is the run.
@@ -86,23 +87,24 @@ def _add_limits(limits: Any, v: Block, i: int, h: Block) -> None:
 
 
 @inlined
+def _heard(weights: Block, sources: NDArray[np.uint32], v: Block, p: int, run: int) -> Any:
+    place = np.uint64(p)  # unsigned, or every look-up would test for a negative index
+    return times(spread(weights[place]), load(v, sources[place], run))
+
+
+@inlined
 def net_input(network: Wiring, v: Block, i: int, h: Block) -> None:
-    """Fill h with neuron i's net input, sum_j W_ij v_j + b_i, in every run."""
+    """Fill h with neuron i's net input, sum_j W_ij v_j + b_i, in every run. The runs are a multiple of LANES."""
     first, sources, weights, biases, limits = network
-    for run in range(h.size):
-        h[run] = biases[i]
-    p, end = first[i], first[i + 1]
-    while p + 4 <= end:  # four weights at a time, because writing h back is the slow part
-        w0, w1, w2, w3 = weights[p], weights[p + 1], weights[p + 2], weights[p + 3]
-        j0, j1, j2, j3 = sources[p], sources[p + 1], sources[p + 2], sources[p + 3]
-        for run in range(h.size):
-            h[run] += (w0 * v[j0, run] + w1 * v[j1, run]) + (w2 * v[j2, run] + w3 * v[j3, run])
-        p += 4
-    while p < end:
-        w0, j0 = weights[p], sources[p]
-        for run in range(h.size):
-            h[run] += w0 * v[j0, run]
-        p += 1
+    for run in range(0, h.size, LANES):
+        total, p, end = spread(biases[i]), first[i], first[i + 1]
+        while p + 4 <= end:  # in pairs of pairs, so that no addition waits long for another
+            one = plus(_heard(weights, sources, v, p, run), _heard(weights, sources, v, p + 1, run))
+            two = plus(_heard(weights, sources, v, p + 2, run), _heard(weights, sources, v, p + 3, run))
+            total, p = plus(total, plus(one, two)), p + 4
+        for q in range(p, end):
+            total = plus(total, _heard(weights, sources, v, q, run))
+        store(h, run, total)
     _add_limits(limits, v, i, h)
 
 

@@ -38,7 +38,9 @@ ADVICE = (
 
 
 def chaotic(sweeps: int) -> Dynamics:
-    return ChenAihara(beta=_two_digits(1.8 / sweeps))  # by then z is a sixth of z0, and the run has frozen
+    """Not the defaults, which are tuned for tours: the weights above were chosen together with these settings."""
+    beta = _two_digits(1.8 / sweeps)  # by the end z is a sixth of z0, and the run has frozen
+    return ChenAihara(k=0.9, alpha=0.03, i0=0.5, z0=0.1, beta=beta)
 
 
 def noisy(sweeps: int) -> Dynamics:

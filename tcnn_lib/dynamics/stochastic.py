@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcnn_lib.core.validation import require_number
-from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Dynamics, Graded, Noise, State
+from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Dynamics, Graded, State
 from tcnn_lib.dynamics.kernels import Block, Wiring, floats, kernel, logistic, net_input, outputs
+from tcnn_lib.dynamics.noise import Logistic, Noise, Supply
 from tcnn_lib.dynamics.schedules import Cooling, Fast, Geometric, require_schedule
 
 
@@ -53,13 +54,12 @@ class Boltzmann(NoisyThreshold):
                   valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Geometric(0.12, 0.078)
+    schedule: Cooling = Geometric(0.118, 0.0794)
 
-    cost_weight: float = 0.82
+    cost_weight: float = 0.909
 
-    def noise(self, rng: np.random.Generator, shape: tuple[int, int]) -> Noise:
-        while True:
-            yield rng.logistic(size=shape)
+    def noise_supply(self, streams: list[np.random.Generator], neurons: int) -> Supply:
+        return Logistic(streams, neurons)
 
 
 @dataclass(frozen=True)
@@ -67,16 +67,16 @@ class Cauchy(NoisyThreshold):
     """P(v = 1) = 1/2 + arctan(h / T) / pi: a threshold with Cauchy noise, whose tails are heavy.
 
     Those tails keep knocking neurons over however cold it gets, and its last state is a poor one. So it
-    counts as never settling: a run ends with the schedule, and is scored on the best valid state visited.
+    counts as never settling, and a run ends with the schedule.
 
     schedule:     how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
     cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
                   valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Fast(6.8)
+    schedule: Cooling = Fast(5.66)
 
-    cost_weight: float = 1.6
+    cost_weight: float = 1.63
 
     @property
     def cooling_sweeps(self) -> None:
@@ -100,9 +100,9 @@ class MeanField(Annealed):
                   valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Geometric(0.6, 0.031)
+    schedule: Cooling = Geometric(0.432, 0.0767)
 
-    cost_weight: float = 0.66
+    cost_weight: float = 0.749
 
     def initial_state(self, u: Block) -> State:
         return {"u": u, "v": outputs(u, np.float32(1))}
@@ -128,12 +128,12 @@ class Gaussian(Annealed, Graded):
                    more valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Geometric(0.027, 0.0041)
-    dt: float = 0.24
-    epsilon: float = 0.27
-    last_epsilon: float = 0.027
+    schedule: Cooling = Geometric(0.0223, 0.000518)
+    dt: float = 0.466
+    epsilon: float = 0.327
+    last_epsilon: float = 0.146
 
-    cost_weight: float = 0.65
+    cost_weight: float = 0.819
 
     def __post_init__(self) -> None:
         super().__post_init__()

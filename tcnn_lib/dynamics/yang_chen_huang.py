@@ -42,7 +42,7 @@ class YangChenHuang(Graded):
     k: float = 0.52
     alpha: float = 0.1
     epsilon: float = 0.004
-    z0: float = 1.0
+    z0: float = 3.0
     beta: float = 0.0017
     p1: float = 5.0
     p2: float = 5.0

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from tcnn_lib.core.builder import EnergyBuilder
 from tcnn_lib.core.energy import Energy
-from tcnn_lib.core.problem import Broken, Outputs, Problem
+from tcnn_lib.core.problem import Broken, Landscape, Outputs, Problem
 from tcnn_lib.core.runs import format_cost
 from tcnn_lib.core.validation import require_number, require_size, require_whole
 
@@ -110,6 +110,15 @@ class MaxCut(GraphProblem):
         """An edge is cut if v_i + v_j - 2 v_i v_j is 1."""
         (i, j), w = self.edges.T, self.weights
         return EnergyBuilder(len(self.nodes)).cost(i, -w).cost(j, -w).pair_cost(i, j, 2 * w).build()
+
+    def landscape(self, cost_weight: float, *, weights: Mapping[str, float] | None = None) -> Landscape:
+        """The unit is a typical node's stake, the root mean square length of a row of weights, and not a hub's."""
+        if weights is not None:
+            return super().landscape(cost_weight, weights=weights)
+        require_number("cost_weight", cost_weight, at_least=0, at_most=1e6)
+        W = super().landscape(1).energy.W
+        stake = math.sqrt(math.fsum(W.data**2) / max(1, int(np.count_nonzero(np.diff(W.indptr))))) / 2
+        return super().landscape(cost_weight / (stake or 1))
 
     def prove_optimum(self, patient: bool = False) -> float | None:
         return self.energy.prove_optimum(patient)

@@ -24,7 +24,8 @@ Array = NDArray[np.float64]
 class AnnealedNetwork(Method):
     """Each neuron in turn flips with chance 1 / (1 + exp((dE + feedback dM) / T)), starting from all off.
 
-    dM is the change in the decoded makespan, in mean durations. A run's answer is its last state.
+    dM is the change in the decoded makespan, in mean durations. A run's answer is its last state or, with
+    `best_visited`, the shortest that it had at the end of a sweep.
 
     schedule:  how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
     feedback:  how much the makespan counts beside the energy. With 0, it plays no part.
@@ -39,24 +40,37 @@ class AnnealedNetwork(Method):
         require_schedule(self.schedule)
         require_number("feedback", self.feedback, at_least=0, at_most=1e6)
 
-    def attempt(self, problem: Shop, runs: int, seed: int, *, encoding: Encoding | None = None) -> Attempts:
+    def attempt(
+        self,
+        problem: Shop,
+        runs: int,
+        seed: int,
+        *,
+        encoding: Encoding | None = None,
+        best_visited: bool = False,
+    ) -> Attempts:
         encoding = encode(problem, B=1) if encoding is None else encoding
         landscape = problem.landscape(0, encoding=encoding)
-        anneal = partial(self.anneal, encoding, encoding.energy.W.toarray())
+        anneal = partial(self.anneal, encoding, encoding.energy.W.toarray(), best_visited)
         states = np.array(each_run(anneal, runs, seed, self.name), dtype=np.float32)
         details, note = landscape.review(states)
         return Attempts(
             map(landscape.read, states), self.schedule.sweeps, note, states=states, details=details
         )
 
-    def anneal(self, encoding: Encoding, W: Array, rng: np.random.Generator, progress: Progress) -> Array:
+    def anneal(
+        self, encoding: Encoding, W: Array, best_visited: bool, rng: np.random.Generator, progress: Progress
+    ) -> Array:
         ops, v, h = encoding.shop.operations, np.zeros(len(W)), encoding.energy.b.copy()
         weight = self.feedback / (ops.duration.mean() or math.inf)
+        best, shortest = v, math.inf
         for t in range(self.schedule.sweeps):
             progress.report()
             allowances = self.schedule(t) * rng.logistic(size=len(v))
             _sweep(ops, encoding.rows, encoding.columns, W, h, v, weight, rng.permutation(len(v)), allowances)
-        return v
+            if best_visited and (makespan := makespan_of(ops, encoding.rows, encoding.columns, v)) < shortest:
+                best, shortest = v.copy(), makespan
+        return best
 
 
 @kernel

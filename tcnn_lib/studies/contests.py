@@ -24,6 +24,7 @@ def contest(
     runs: int = 16,
     seed: int = 0,
     max_sweeps: int | None = None,
+    best_visited: bool = True,
     optima: Sequence[float | None] | None = None,
     prove: bool = True,
     n_jobs: int | None = None,
@@ -36,6 +37,7 @@ def contest(
     runs:        of each method on each problem.
     seed:        as in `solve`, and the same for every method.
     max_sweeps:  a limit for the dynamics. Other methods carry their own `sweeps` or `steps`.
+    best_visited:  how every method's runs are scored: on the best valid state visited or, if False, on the last.
     optima:      the lowest cost of each problem, or None where you do not know it.
     prove:       whether to prove the unknown optima of small problems. Where none is proved, gaps are measured
                  from the best run of the contest, and the column "proved" says so.
@@ -45,6 +47,8 @@ def contest(
     check_batch(runs, seed)
     if max_sweeps is not None:
         require_whole("max_sweeps", max_sweeps, at_least=1)
+    if not isinstance(best_visited, bool):
+        raise ValueError(f"best_visited must be True or False, not {best_visited!r}")
     if not isinstance(methods, Mapping) or not methods:
         raise ValueError('methods must be a dictionary such as {"2-opt": tsp.TwoOpt()}')
     if max_sweeps and any(method is None for method in methods.values()):
@@ -53,7 +57,7 @@ def contest(
         )
     given = checked_optima(problems, optima)
     tasks = [
-        delayed(_batch)(name, _entry(method, problem), number, problem, runs, seed, max_sweeps)
+        delayed(_batch)(name, _entry(method, problem), number, problem, runs, seed, max_sweeps, best_visited)
         for name, method in methods.items()
         for number, problem in enumerate(problems)
     ]
@@ -71,6 +75,7 @@ def contest(
     best = np.where(table["proved"], optimum, table.groupby("problem")["cost"].transform("min"))
     table["gap"] = gaps(table["cost"].to_numpy(), best)
     table["optimal"] = table["gap"] <= 0
+    table["scored"] = "best visited" if best_visited else "last state"
     return Contest(table)
 
 
@@ -101,9 +106,12 @@ def _batch(
     runs: int,
     seed: int,
     max_sweeps: int | None,
+    best_visited: bool,
 ) -> pd.DataFrame:
     limit = method.within(max_sweeps) if method and max_sweeps else {}
-    result = solve(problem, method, runs=runs, seed=seed, **limit)
+    scoring = method.scored(best_visited) if method else {"best_visited": best_visited}
+    options: dict[str, Any] = {**limit, **scoring}
+    result = solve(problem, method, runs=runs, seed=seed, **options)
     return pd.DataFrame(
         {
             "method": [name] * runs,

@@ -19,8 +19,9 @@ class Contest(pd.DataFrame):
     table:  the rows. `Contest(table.query(...))` turns a selection back into a contest.
 
     The columns are method, problem (its place in the list), run, valid, cost, gap (per cent above the optimum),
-    optimal, proved (False where the contest's best run stands in for the optimum), sweeps, seconds, and why (the
-    reason that a run is not valid). The cost and the gap of an invalid run are NaN, and enter no mean.
+    optimal, proved (False where the contest's best run stands in for the optimum), sweeps, seconds, why (the
+    reason that a run is not valid), and scored ("best visited" or "last state").
+    The cost and the gap of an invalid run are NaN, and enter no mean.
     """
 
     def __init__(self, table: pd.DataFrame) -> None:
@@ -100,6 +101,7 @@ class Contest(pd.DataFrame):
             * bool(unproved),
             "A run costs less than its problem's optimum, so that is not the optimum."
             * bool((self["gap"] < 0).any()),
+            f"Scoring, for every method: {' or '.join(self['scored'].unique())}.",
             f"This sums up a table of {len(self):,} runs. Its .head() shows the first rows.",
         ]
         return "\n".join(filter(None, lines))

@@ -66,6 +66,7 @@ def tune(
     seed: int = 0,
     valid: float = 0.95,
     max_sweeps: int | None = None,
+    best_visited: bool | None = None,
     optima: Sequence[float | None] | None = None,
 ) -> Tuning:
     """Search for a method's best settings. Give every method of a comparison the same budget, runs and problems.
@@ -75,12 +76,13 @@ def tune(
     ranges:    for each setting, a pair (low, high), or a list of choices. Two whole numbers give whole numbers,
                unless the setting is a float in `method`. A range above zero is searched on a log scale.
     problems:  a list, which should not hold those on which the method will be judged.
-    budget:    how many settings to try. A third are spread over the ranges, and the rest each change one
-               setting of the best so far.
+    budget:    how many settings to try. The first is the middle of the ranges, a third are spread over them, and
+               the rest each change one setting of the best so far.
     runs:      of each trial on each problem.
     seed:      fixes the search and the runs. Every trial meets the same random numbers.
     valid:     the share of runs that must be valid. Among trials that reach it, the lowest mean gap wins. If none
                does, the highest share wins.
+    best_visited:  as in `contest`. Left out, runs are scored as `solve` would score them, so that the result suits it.
     max_sweeps, optima:  as in `contest`. With no optima, gaps are measured from the best run of any trial.
     """
     check_batch(runs, seed)
@@ -108,11 +110,20 @@ def tune(
             points.append(point)
             tried.append(settings)
             try:
-                entry = {"": make(**settings)}
+                entry = make(**settings)
             except ValueError as refusal:  # such as a last temperature above the first
                 refusals[trial] = str(refusal)
                 continue
-            table = contest(entry, problems, runs=runs, seed=seed, max_sweeps=max_sweeps, prove=False)
+            best = getattr(entry, "best_visited_alone", False) if best_visited is None else best_visited
+            table = contest(
+                {"": entry},
+                problems,
+                runs=runs,
+                seed=seed,
+                max_sweeps=max_sweeps,
+                best_visited=best,
+                prove=False,
+            )
             costs[trial] = table["cost"].to_numpy().reshape(-1, runs)
             if not table["valid"].any():
                 refusals[trial] = table["why"].iloc[0]
@@ -135,7 +146,8 @@ def tune(
 def _points(
     settings: int, spread: int, rng: np.random.Generator, best: Callable[[], Array]
 ) -> Iterator[Array]:
-    """A point has a number from 0 to 1 for each setting. First a Latin hypercube, and then a compass search."""
+    """A point has a number from 0 to 1 for each setting. The middle, a Latin hypercube, then a compass search."""
+    yield np.full(settings, 0.5)
     yield from (rng.permuted(np.tile(np.arange(spread), (settings, 1)), axis=1).T + 0.5) / spread
     steps = FIRST_STEP * rng.choice([-1.0, 1.0], settings)
     for setting in cycle(range(settings)):

@@ -17,6 +17,7 @@ from tcnn_lib.core.energy import Energy
 from tcnn_lib.core.problem import Broken, Landscape
 from tcnn_lib.core.validation import finite_array, require_number
 from tcnn_lib.dynamics import ChenAihara, Dynamics
+from tcnn_lib.tsp.ring import length
 
 if TYPE_CHECKING:
     from tcnn_lib.tsp.cities import Cities, Tour
@@ -48,11 +49,11 @@ def landscape(
     elif getattr(energy, "shape", None) != (len(cities), len(cities)):
         raise ValueError(f"energy must be an Energy of {len(cities)} x {len(cities)} neurons, not {energy!r}")
     advice = f"Try a lower {knob}, or a search such as tsp.TwoOpt(), which always gives a tour."
-    return Landscape(energy, _read_order, partial(tour_lengths, cities), weighs_cost, advice)
+    return Landscape(energy, read_order, partial(rough_lengths, cities.distances), weighs_cost, advice)
 
 
 def _energy(cities: Cities, cost_weight: float, distance_weight: float | None) -> Energy:
-    n = _checked_count(cities, MAX_NETWORK_CITIES)
+    n = checked_count(cities, MAX_NETWORK_CITIES)
     if distance_weight is None:
         require_number("cost_weight", cost_weight, at_least=0, at_most=1e6)
         costs = cost_weight * reduced_distances(cities.distances)
@@ -85,7 +86,7 @@ def encode_1985(
 
     `target` is their n', by default 1.5 n. The defaults are the settings commonly quoted for ten cities.
     """
-    n = _checked_count(cities, MAX_DENSE_CITIES)
+    n = checked_count(cities, MAX_DENSE_CITIES)
     target = 1.5 * n if target is None else target
     for name, value in {"A": A, "B": B, "C": C, "D": D, "target": target}.items():
         require_number(name, value, at_least=0, at_most=1e100)
@@ -95,7 +96,7 @@ def encode_1985(
     return Energy(W, np.full(n * n, C * target), C * target**2 / 2, (n, n))
 
 
-def _checked_count(cities: Cities, limit: int) -> int:
+def checked_count(cities: Cities, limit: int) -> int:
     if len(cities) > limit:
         raise ValueError(
             f"{len(cities):,} cities are too many for this network of n x n neurons: the limit is {limit}. "
@@ -143,7 +144,7 @@ def tour_lengths(cities: Cities, states: NDArray[Any]) -> NDArray[np.float64]:
     return lengths
 
 
-def _read_order(v: NDArray[Any]) -> NDArray[np.int64]:
+def read_order(v: NDArray[Any]) -> NDArray[np.int64]:
     orders, valid = _read_orders(np.ascontiguousarray(v[None]))
     if valid[0]:
         return orders[0]
@@ -157,9 +158,21 @@ def _read_order(v: NDArray[Any]) -> NDArray[np.int64]:
     raise Broken(*(fault for fault, found in faults.items() if found))
 
 
+def rough_lengths(d: NDArray[np.float64], states: NDArray[Any]) -> NDArray[np.float64]:
+    """`tour_lengths` but for the last bit, and quick enough to call after every sweep."""
+    return _sum_legs(d, *_read_orders(np.ascontiguousarray(states)))
+
+
+@kernel
+def _sum_legs(d: NDArray[np.float64], orders: NDArray[np.int64], valid: NDArray[np.bool_]) -> Any:
+    lengths = np.empty(len(orders))
+    for run in range(len(orders)):
+        lengths[run] = length(d, orders[run]) if valid[run] else np.nan
+    return lengths
+
+
 @kernel
 def _read_orders(states: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """Compiled, because a network that never settles is read after every sweep."""
     runs, n, _ = states.shape
     orders, valid = np.full((runs, n), -1), np.full(runs, True)
     for run in range(runs):

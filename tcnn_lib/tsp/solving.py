@@ -7,8 +7,8 @@ from tcnn_lib.core import solve as core
 from tcnn_lib.core.runs import Runs
 from tcnn_lib.dynamics import ChenAihara
 from tcnn_lib.studies import contests
+from tcnn_lib.tsp.chaotic import ChaoticTwoOpt
 from tcnn_lib.tsp.cities import Cities, Tour
-from tcnn_lib.tsp.local_search import ChaoticTwoOpt
 
 NETWORK_CITIES = 50  # what the defaults of ChenAihara suit
 
@@ -35,6 +35,6 @@ def contest(methods: Mapping[str, Any], maps: Sequence[Cities], **options: Any) 
 
 @core.choose.register
 def _choose(cities: Cities, seed: int, options: Mapping[str, Any]) -> core.Choice:
-    # Only a network takes options.
-    method = ChenAihara() if len(cities) <= NETWORK_CITIES or options else ChaoticTwoOpt()
+    needs_network = set(options) - {"best_visited"}
+    method = ChenAihara() if len(cities) <= NETWORK_CITIES or needs_network else ChaoticTwoOpt()
     return core.Choice(method, f"For {len(cities):,} cities, solve chose {method.name}().")

@@ -1,0 +1,150 @@
+"""Three classical ways to steer the moves that the tiring neurons use."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.validation import require_number, require_whole
+from tcnn_lib.tsp.local_search import LocalSearch, Run, keep_if_best
+from tcnn_lib.tsp.moves import best_move
+from tcnn_lib.tsp.ring import MOST_LEGS, Array, Numbers, exchange, lay_out, length, saving, shuffle, wrap
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnnealedTwoOpt(LocalSearch):
+    """Simulated annealing. Each partner of a city is allowed a random loss, so that its best move passes with
+    chance exp(gain / T). Of those that pass, the city makes the one that does so by most.
+
+    sweeps:             the length of a run. Left out, it is 50 per city, but no more than fills a few seconds.
+    depth:              the most legs that a move may replace, from 2 (plain 2-opt) to 5.
+    first_temperature:  T at the start, in units of a typical short leg around the city.
+    last_temperature:   T at the end. In between, it falls geometrically.
+    """
+
+    first_temperature: float = 0.559
+    last_temperature: float = 0.105
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_number("first_temperature", self.first_temperature, above=0, at_most=1e6)
+        require_number("last_temperature", self.last_temperature, above=0, at_most=self.first_temperature)
+
+    def advance(self, run: Run, memory: None, shares: Array, rng: np.random.Generator) -> None:
+        _anneal(run, self.first_temperature * (self.last_temperature / self.first_temperature) ** shares, rng)
+
+
+class _Memory(NamedTuple):
+    """`barred[a, b]` is the sweep until which a-b may not be joined, and `clock[0]` is the present sweep."""
+
+    barred: NDArray[np.float32]
+    clock: Numbers
+
+
+@dataclass(frozen=True, kw_only=True)
+class TabuTwoOpt(LocalSearch):
+    """Tabu search. Each step looks at the next few cities, and makes the best of their moves, good or bad.
+
+    A leg that was cut is tabu: no move may join it again for a while, unless that gives the best tour yet.
+
+    sweeps:  the length of a run. Left out, it is 50 per city, but no more than fills a few seconds.
+    depth:   the most legs that a move may replace, from 2 (plain 2-opt) to 5.
+    tenure:  a cut leg is tabu for 1 to 2 times this many sweeps.
+    sample:  how many cities a step looks at.
+    climb:   the largest loss that a move may make, in units of a typical short leg around its city.
+    """
+
+    tenure: float = 3.0
+    sample: int = 5
+    climb: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_number("tenure", self.tenure, at_least=0, at_most=1e6)
+        require_whole("sample", self.sample, at_least=1)
+        require_number("climb", self.climb, at_least=0, at_most=1e6)
+
+    def memory(self, n: int, rng: np.random.Generator) -> _Memory:
+        return _Memory(np.zeros((n, n), np.float32), np.zeros(1, np.int64))
+
+    def advance(self, run: Run, memory: _Memory, shares: Array, rng: np.random.Generator) -> None:
+        _tabu(run, memory, float(self.tenure), int(self.sample), float(self.climb), len(shares), rng)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RestartedTwoOpt(LocalSearch):
+    """Each city makes its best move if that gains. When a sweep makes none, start again from a random tour.
+
+    sweeps:  the length of a run. Left out, it is 50 per city, but no more than fills a few seconds.
+    depth:   the most legs that a move may replace, from 2 (plain 2-opt) to 5.
+    """
+
+    def memory(self, n: int, rng: np.random.Generator) -> NDArray[np.bool_]:
+        return np.full(1, False)
+
+    def advance(self, run: Run, memory: NDArray[np.bool_], shares: Array, rng: np.random.Generator) -> None:
+        _restart(run, memory, len(shares), rng)
+
+
+@kernel
+def _anneal(run: Run, temperatures: Array, rng: np.random.Generator) -> None:
+    cities, ring, move = run.cities, run.ring, run.move
+    for T in temperatures:
+        for a in range(len(cities.d)):
+            for c in range(cities.near.shape[1]):
+                move.credit[c] = T * cities.unit[a] * rng.standard_exponential()
+            _, legs = best_move(cities, ring, move, a)
+            if legs:
+                exchange(ring, move.trail, legs)
+        keep_if_best(run)
+
+
+@kernel
+def _tabu(
+    run: Run, memory: _Memory, tenure: float, sample: int, climb: float, sweeps: int, rng: np.random.Generator
+) -> None:
+    cities, ring, move, (barred, clock) = run.cities, run.ring, run.move, memory
+    n, chosen = len(cities.d), np.empty(2 * MOST_LEGS, np.int64)
+    for _ in range(sweeps):
+        now = length(cities.d, ring.order)
+        for first in range(0, n, sample):
+            best, chosen_legs, time = -np.inf, 0, clock[0] + first / n
+            for a in range(first, min(first + sample, n)):
+                for c in range(cities.near.shape[1]):
+                    move.credit[c] = climb * cities.unit[a] * (barred[a, cities.near[a, c]] <= time)
+                legs = best_move(cities, ring, move, a)[1]
+                gain, tabu = saving(cities.d, move.trail, legs), False
+                for end in range(1, 2 * legs, 2):
+                    tabu |= barred[move.trail[end], move.trail[wrap(end + 1, 2 * legs)]] > time
+                if legs and gain > best and (not tabu or now - gain < run.record[0] * (1 - 1e-12)):
+                    best, chosen_legs = gain, legs
+                    for end in range(2 * legs):
+                        chosen[end] = move.trail[end]
+            if chosen_legs:
+                exchange(ring, chosen, chosen_legs)
+                now -= best
+                if now < run.record[0]:
+                    keep_if_best(run)
+                for end in range(0, 2 * chosen_legs, 2):
+                    a, b = chosen[end], chosen[end + 1]
+                    barred[a, b] = barred[b, a] = time + tenure * (1 + rng.random())
+        clock[0] += 1
+        keep_if_best(run)
+
+
+@kernel
+def _restart(run: Run, stuck: NDArray[np.bool_], sweeps: int, rng: np.random.Generator) -> None:
+    cities, ring, move = run.cities, run.ring, run.move
+    for _ in range(sweeps):
+        if stuck[0]:
+            shuffle(ring.order, rng)
+            lay_out(ring, ring.order)
+        stuck[0] = True
+        for a in range(len(cities.d)):
+            _, legs = best_move(cities, ring, move, a)
+            if legs:
+                exchange(ring, move.trail, legs)
+                stuck[0] = False
+        keep_if_best(run)
