@@ -215,7 +215,8 @@ PLANS = {
         tsp.AnnealedTwoOpt, {"first_temperature": (0.15, 4.0), "last_temperature": (0.02, 0.8)}
     ),
     "TabuTwoOpt": tour_search(
-        tsp.TabuTwoOpt, {"tenure": (0.2, 100.0), "sample": (1, 40), "climb": (0.1, 15.0)}
+        tsp.TabuTwoOpt,
+        {"tenure": (0.03, 15.0), "sample": (2, 200), "climb": (0.05, 12.0), "lure": (0.0001, 0.1)},
     ),
     "Genetic": tour_search(tsp.Genetic, {"population": (3, 200), "mutation": (0.01, 1.0)}),
     "SoftAssign": Plan(
@@ -235,7 +236,7 @@ PLANS = {
     "NoisySwaps": shop_search(jobshop.NoisySwaps, {"noise": (0.05, 5.0)}),
     "AnnealedNetwork": Plan(
         cooled(jobshop.AnnealedNetwork),
-        {"first": (0.05, 5.0), "last": (0.002, 0.2), "feedback": (0.1, 25.0)},
+        {"first": (0.1, 40.0), "last": (0.001, 0.3), "feedback": (0.5, 1500.0)},
         problems=lambda: shops(*zip(practice.SHOPS * 2, [(5, 5)] * 3 + [(6, 4)] * 3, strict=True)),
         runs=4,
     ),

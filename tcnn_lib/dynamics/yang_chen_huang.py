@@ -39,16 +39,16 @@ class YangChenHuang(Graded):
                   valid runs, and higher gives cheaper ones.
     """
 
-    k: float = 0.52
-    alpha: float = 0.1
-    epsilon: float = 0.004
+    k: float = 0.495
+    alpha: float = 0.125
+    epsilon: float = 0.0316
     z0: float = 3.0
-    beta: float = 0.0017
+    beta: float = 0.00285
     p1: float = 5.0
     p2: float = 5.0
     decay: str = "geometric"
 
-    cost_weight: float = 0.91
+    cost_weight: float = 0.961
 
     def __post_init__(self) -> None:
         require_number("k", self.k, at_least=0, at_most=1)

@@ -31,8 +31,8 @@ class AnnealedNetwork(Method):
     feedback:  how much the makespan counts beside the energy. With 0, it plays no part.
     """
 
-    schedule: Cooling = Geometric(0.5, 0.02, sweeps=200)
-    feedback: float = 1.6
+    schedule: Cooling = Geometric(5.46, 0.0169, sweeps=200)
+    feedback: float = 167.0
 
     solves = Shop
 

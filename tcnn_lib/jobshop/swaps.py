@@ -101,8 +101,9 @@ class ChaoticSwaps(SwapSearch):
     softness:  how far the fatigue spreads to the runners-up. With 0 only the winner tires: the non-chaotic limit.
     """
 
-    k: float = 0.95
-    z: float = 1.0
+    patience: float = 639.0
+    k: float = 0.974
+    z: float = 0.863
     softness: float = 0.03
 
     def __post_init__(self) -> None:
@@ -125,6 +126,7 @@ class TabuSwaps(SwapSearch):
     tenure:    the fewest steps for which a reversed pair is barred.
     """
 
+    patience: float = 77.5
     tenure: int = 7
 
     def __post_init__(self) -> None:
@@ -145,7 +147,8 @@ class NoisySwaps(SwapSearch):
     noise:     the standard deviation of the noise, in mean durations.
     """
 
-    noise: float = 0.5
+    patience: float = 167.0
+    noise: float = 0.998
 
     def __post_init__(self) -> None:
         super().__post_init__()

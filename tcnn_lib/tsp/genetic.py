@@ -43,8 +43,8 @@ class Genetic(LocalSearch):
     mutation:    the chance that two stretches of a child change places before it descends.
     """
 
-    population: int = 20
-    mutation: float = 0.5
+    population: int = 18
+    mutation: float = 0.156
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -20,8 +20,9 @@ from tcnn_lib.tsp.moves import Move
 from tcnn_lib.tsp.neighbours import Map
 from tcnn_lib.tsp.ring import MOST_LEGS, Array, Ring, lay_out, length
 
-SWEEPS_PER_CITY, LOOKS_PER_RUN = 50, 1_100_000
-LARGE_MAP, LOOKS_PER_LARGE_RUN = 2000, 2_500_000
+SWEEPS_PER_CITY, PILOT_SWEEPS = 50, 30
+# Work is counted in turns of `best_move`, and never timed, so that a seed gives one result.
+WORK_PER_RUN, WORK_PER_LARGE_RUN, LARGE_MAP, WORK_PER_CITY = 1.6e8, 3.6e8, 2000, 20
 LOOKS_PER_REPORT = 20_000
 SWEEPS_PER_UNTYING = 10
 
@@ -60,11 +61,6 @@ class LocalSearch(Wandering):
             require_whole("sweeps", self.sweeps, at_least=1)
         require_whole("depth", self.depth, at_least=2, at_most=MOST_LEGS)
 
-    def sweeps_for(self, n: int) -> int:
-        """Left out, `sweeps` is 50 per city, but no more than fills a few seconds."""
-        looks = LOOKS_PER_LARGE_RUN if n > LARGE_MAP else LOOKS_PER_RUN
-        return self.sweeps or min(SWEEPS_PER_CITY * n, looks // n)
-
     def memory(self, n: int, rng: np.random.Generator) -> Any:
         """Whatever one run remembers between sweeps."""
         return None
@@ -77,37 +73,49 @@ class LocalSearch(Wandering):
         return self.prepare(problem)(rng, progress)
 
     def prepare(self, problem: Cities) -> OneRun:
-        return partial(self._search, *self._renumbered(problem))
+        return partial(self._search, *self._plan(problem))
 
     def film(self, cities: Cities, moments: list[int], seed: int = 0) -> list[Tour]:
         """The present tour of run 0 after each of these numbers of sweeps, which must rise."""
-        if moments != sorted(moments) or not 0 <= moments[0] <= moments[-1] <= self.sweeps_for(len(cities)):
-            raise ValueError(f"moments must rise, from 0 up to at most {self.sweeps_for(len(cities)):,}")
-        renumbered, numbers = self._renumbered(cities)
-        stages = self._stages(renumbered, random_stream(seed, 0), moments)
+        renumbered, numbers, sweeps = self._plan(cities)
+        if moments != sorted(moments) or not 0 <= moments[0] <= moments[-1] <= sweeps:
+            raise ValueError(f"moments must rise, from 0 up to at most {sweeps:,}")
+        stages = self._stages(renumbered, sweeps, random_stream(seed, 0), moments)
         return [cities.tour(numbers[run.ring.order]) for run in stages]
 
-    def _renumbered(self, cities: Cities) -> tuple[Map, Order]:
-        """Near cities get near numbers, which spares the cache on a large map."""
+    def _plan(self, cities: Cities) -> tuple[Map, Order, int]:
+        """The map, its cities' own numbers, and the sweeps. Near cities get near numbers, to spare the cache."""
         numbers, _ = NearestNeighbour().search(cities, random_stream(0, 0), Progress())
-        return Map.of(cities.distances[np.ix_(numbers, numbers)], self.depth), numbers
+        renumbered = Map.of(cities.distances[np.ix_(numbers, numbers)], self.depth)
+        return renumbered, numbers, self.sweeps or self._affordable_sweeps(renumbered)
+
+    def _affordable_sweeps(self, cities: Map) -> int:
+        """A sweep costs four times more among clusters than on an even map, so a short run finds out its cost."""
+        n, moments = len(cities.d), [SWEEPS_PER_UNTYING, PILOT_SWEEPS]
+        before, after = (
+            run.move.work[0] for run in self._stages(cities, PILOT_SWEEPS, random_stream(0, 0), moments)
+        )
+        per_sweep = (after - before) / (PILOT_SWEEPS - SWEEPS_PER_UNTYING) + WORK_PER_CITY * n
+        affordable = (WORK_PER_LARGE_RUN if n > LARGE_MAP else WORK_PER_RUN) / per_sweep
+        return min(SWEEPS_PER_CITY * n, 1 + int(affordable))
 
     def _search(
-        self, cities: Map, numbers: Order, rng: np.random.Generator, progress: Progress
+        self, cities: Map, numbers: Order, sweeps: int, rng: np.random.Generator, progress: Progress
     ) -> tuple[Ends, int]:
-        sweeps, stride = self.sweeps_for(len(numbers)), LOOKS_PER_REPORT // len(numbers)
-        for run in self._stages(cities, rng, [*range(stride, sweeps, stride), sweeps]):
+        stride = LOOKS_PER_REPORT // len(numbers)
+        for run in self._stages(cities, sweeps, rng, [*range(stride, sweeps, stride), sweeps]):
             progress.report()
             ends = run.best, run.ring.order.copy()
         settled = [_settled(run, order) for order in ends]
         return Ends(numbers[min(settled, key=partial(length, cities.d))], numbers[settled[1]]), sweeps
 
-    def _stages(self, cities: Map, rng: np.random.Generator, moments: list[int]) -> Iterator[Run]:
-        n = len(cities.d)
-        run, memory = Run.start(cities, rng.permutation(n)), self.memory(n, rng)
+    def _stages(
+        self, cities: Map, sweeps: int, rng: np.random.Generator, moments: list[int]
+    ) -> Iterator[Run]:
+        run, memory = Run.start(cities, rng.permutation(len(cities.d))), self.memory(len(cities.d), rng)
         untying = range(SWEEPS_PER_UNTYING, moments[-1] + 1, SWEEPS_PER_UNTYING)
         for begin, end in pairwise([0, *sorted({*untying, *moments})]):
-            self.advance(run, memory, np.arange(begin, end) / self.sweeps_for(n), rng)
+            self.advance(run, memory, np.arange(begin, end) / sweeps, rng)
             if end in untying:
                 untie(cities, run.ring, run.move, run.mender, rng)
                 keep_if_best(run)

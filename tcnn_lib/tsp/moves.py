@@ -20,11 +20,13 @@ SURE = 1 - 1e-12  # a cut leg counts for a little less, or rounding errors could
 class Move(NamedTuple):
     """`credit[k]` is added to the gain of each move whose b is near[a, k]. That is how a search steers.
 
-    `best_move` leaves its result in `trail`. The rest is the chain that it is working on, with an entry per leg.
+    `best_move` leaves its result in `trail`, and counts its turns in `work[0]`. The rest is the chain that it is
+    working on, with an entry per leg.
     """
 
     credit: Array
     trail: Numbers
+    work: Numbers
     chain: Numbers
     gains: Array
     turns: Numbers
@@ -32,8 +34,8 @@ class Move(NamedTuple):
 
     @classmethod
     def blank(cls) -> "Move":
-        trail, chain, turns, partners = (np.zeros(2 * MOST_LEGS, np.int64) for _ in range(4))
-        return cls(np.zeros(CANDIDATES), trail, chain, np.zeros(MOST_LEGS), turns, partners)
+        trail, work, chain, turns, partners = (np.zeros(2 * MOST_LEGS, np.int64) for _ in range(5))
+        return cls(np.zeros(CANDIDATES), trail, work, chain, np.zeros(MOST_LEGS), turns, partners)
 
 
 @light
@@ -41,7 +43,7 @@ def best_move(cities: Map, ring: Ring, move: Move, a: int) -> tuple[float, int]:
     """The highest gain plus credit of a move by a, and its number of legs. If none is above zero, both are zero."""
     d, near, reach, _, depth = cities
     order, place, cuts, ahead, _ = ring
-    credit, trail, chain, gains, turns, partners = move
+    credit, trail, work, chain, gains, turns, partners = move
     n, options, best, best_legs = len(order), 2 * near.shape[1], 0.0, 0
     for way in range(2):
         loose = beside(order, place, a, way)
@@ -53,6 +55,7 @@ def best_move(cities: Map, ring: Ring, move: Move, a: int) -> tuple[float, int]:
                 legs -= 1
                 continue
             turns[legs] += 1
+            work[0] += 1
             b, gain = near[end, k], gains[legs] - reach[end, k]
             if legs == 1:
                 bonus = credit[k]

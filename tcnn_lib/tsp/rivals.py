@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tcnn_lib.core.compiling import kernel
+from tcnn_lib.core.compiling import kernel, light
 from tcnn_lib.core.validation import require_number, require_whole
 from tcnn_lib.tsp.local_search import LocalSearch, Run, keep_if_best
-from tcnn_lib.tsp.moves import best_move
+from tcnn_lib.tsp.moves import SURE, best_move
 from tcnn_lib.tsp.ring import MOST_LEGS, Array, Numbers, exchange, lay_out, length, saving, shuffle, wrap
 
 
@@ -47,30 +47,34 @@ class _Memory(NamedTuple):
 class TabuTwoOpt(LocalSearch):
     """Tabu search. Each step looks at the next few cities, and makes the best of their moves, good or bad.
 
-    A leg that was cut is tabu: no move may join it again for a while, unless that gives the best tour yet.
+    A leg that was cut is tabu: no move may join it again for a while, unless that gives the best tour yet. That is
+    the short-term memory. In the long term, a leg grows more attractive the longer it has gone unused.
 
     sweeps:  the length of a run. Left out, it is 50 per city, but no more than fills a few seconds.
     depth:   the most legs that a move may replace, from 2 (plain 2-opt) to 5.
     tenure:  a cut leg is tabu for 1 to 2 times this many sweeps.
     sample:  how many cities a step looks at.
     climb:   the largest loss that a move may make, in units of a typical short leg around its city.
+    lure:    what each sweep of disuse adds to the gain of joining a city to a partner, in the same unit.
     """
 
-    tenure: float = 3.0
-    sample: int = 5
-    climb: float = 1.0
+    tenure: float = 0.336
+    sample: int = 47
+    climb: float = 0.236
+    lure: float = 0.00688
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_number("tenure", self.tenure, at_least=0, at_most=1e6)
+        for name in ("tenure", "climb", "lure"):
+            require_number(name, getattr(self, name), at_least=0, at_most=1e6)
         require_whole("sample", self.sample, at_least=1)
-        require_number("climb", self.climb, at_least=0, at_most=1e6)
 
     def memory(self, n: int, rng: np.random.Generator) -> _Memory:
         return _Memory(np.zeros((n, n), np.float32), np.zeros(1, np.int64))
 
     def advance(self, run: Run, memory: _Memory, shares: Array, rng: np.random.Generator) -> None:
-        _tabu(run, memory, float(self.tenure), int(self.sample), float(self.climb), len(shares), rng)
+        settings = np.array([self.tenure, self.climb, self.lure], dtype=float)
+        _tabu(run, memory, settings, int(self.sample), len(shares), rng)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,9 +107,10 @@ def _anneal(run: Run, temperatures: Array, rng: np.random.Generator) -> None:
 
 @kernel
 def _tabu(
-    run: Run, memory: _Memory, tenure: float, sample: int, climb: float, sweeps: int, rng: np.random.Generator
+    run: Run, memory: _Memory, settings: Array, sample: int, sweeps: int, rng: np.random.Generator
 ) -> None:
     cities, ring, move, (barred, clock) = run.cities, run.ring, run.move, memory
+    tenure, climb, lure = settings
     n, chosen = len(cities.d), np.empty(2 * MOST_LEGS, np.int64)
     for _ in range(sweeps):
         now = length(cities.d, ring.order)
@@ -113,18 +118,17 @@ def _tabu(
             best, chosen_legs, time = -np.inf, 0, clock[0] + first / n
             for a in range(first, min(first + sample, n)):
                 for c in range(cities.near.shape[1]):
-                    move.credit[c] = climb * cities.unit[a] * (barred[a, cities.near[a, c]] <= time)
-                legs = best_move(cities, ring, move, a)[1]
-                gain, tabu = saving(cities.d, move.trail, legs), False
-                for end in range(1, 2 * legs, 2):
-                    tabu |= barred[move.trail[end], move.trail[wrap(end + 1, 2 * legs)]] > time
-                if legs and gain > best and (not tabu or now - gain < run.record[0] * (1 - 1e-12)):
-                    best, chosen_legs = gain, legs
+                    idle = time - barred[a, cities.near[a, c]]
+                    move.credit[c] = cities.unit[a] * (climb + lure * idle) if idle >= 0 else 0
+                score, legs = best_move(cities, ring, move, a)
+                score -= cities.unit[a] * climb
+                if legs and score > best and _is_allowed(run, barred, time, legs, now):
+                    best, chosen_legs = score, legs
                     for end in range(2 * legs):
                         chosen[end] = move.trail[end]
             if chosen_legs:
                 exchange(ring, chosen, chosen_legs)
-                now -= best
+                now -= saving(cities.d, chosen, chosen_legs)
                 if now < run.record[0]:
                     keep_if_best(run)
                 for end in range(0, 2 * chosen_legs, 2):
@@ -132,6 +136,16 @@ def _tabu(
                     barred[a, b] = barred[b, a] = time + tenure * (1 + rng.random())
         clock[0] += 1
         keep_if_best(run)
+
+
+@light
+def _is_allowed(run: Run, barred: NDArray[np.float32], time: float, legs: int, now: float) -> bool:
+    """Whether the move just found joins no tabu leg, or else gives the best tour yet."""
+    trail = run.move.trail
+    for end in range(1, 2 * legs, 2):
+        if barred[trail[end], trail[wrap(end + 1, 2 * legs)]] > time:
+            return bool(now - saving(run.cities.d, trail, legs) < SURE * run.record[0])
+    return True
 
 
 @kernel

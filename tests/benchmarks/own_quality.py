@@ -65,14 +65,9 @@ def published():
         (graphs.Colouring(graphs.read(DATA / "dimacs" / f"{name}.col"), colours), 0)
         for name, colours in published_optima("dimacs").items()
     ]
-    cuts = [
-        (graphs.MaxCut(graphs.read(DATA / "gset" / name)), -best)
-        for name, best in published_optima("gset").items()
-    ]
     return pd.DataFrame(
         [
             row("QAPLIB, 12 to 20 places", layouts),
             row("DIMACS, with the fewest colours", colourings, graphs.DSatur()),
-            row("Gset, against the best known cuts", cuts, graphs.OneFlip()),
         ]
     )

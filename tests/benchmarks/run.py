@@ -13,6 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 
 def main():
+    import cut_quality
     import grading_speed
     import kernel_speed
     import large_contest
@@ -26,9 +27,13 @@ def main():
         "defaults": tour_quality.defaults,
         "small-tours": tour_quality.small,
         "large-tours": tour_quality.large,
+        "hard-tours": tour_quality.hard,
+        "rivals": tour_quality.rivals,
         "scaling": tour_quality.scaling,
         "contest": large_contest.measure,
         "shops": shop_quality.measure,
+        "shop-rivals": shop_quality.rivals,
+        "cuts": cut_quality.measure,
         "own-problems": own_quality.generated,
         "published-problems": own_quality.published,
         "grading": grading_speed.measure,
