@@ -160,7 +160,7 @@ def test_exact_out_of_time_says_so():
         (lambda: jobshop.solve(jobshop.random_shop(100, 100), HopfieldTank()), "limit is 2,500"),
         (lambda: jobshop.solve(jobshop.random_shop(20, 20), jobshop.Exact()), "limit is 250"),
         (lambda: jobshop.solve(jobshop.ft06(), jobshop.SPT), "with brackets"),
-        (lambda: jobshop.solve(jobshop.ft06(), trace=True), "option for networks"),
+        (lambda: jobshop.solve(jobshop.ft06(), trace=True), "no option called trace"),
         (lambda: jobshop.ChaoticSwaps(k=1), "k must"),
     ],
 )

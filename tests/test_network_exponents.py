@@ -5,7 +5,7 @@ from scipy.special import expit
 from tcnn_lib import Energy, EnergyBuilder, chaos, tsp
 from tcnn_lib.dynamics import ChenAihara, NoisyChenAihara, YangChenHuang
 
-RULE = ChenAihara(alpha=0.015, i0=0.65)
+RULE = ChenAihara(k=0.9, alpha=0.015, i0=0.65)
 
 
 def test_uncoupled_saturated_neurons_forget_at_the_rate_k():

@@ -174,14 +174,14 @@ RESTLESS = {
     "heavy tails": (tsp.random_cities(8), dynamics.Cauchy()),
     "softassign": (
         tsp.random_cities(8),
-        tsp.SoftAssign(schedule=dynamics.Geometric(0.4, 0.01, 100), gamma=0),
+        tsp.SoftAssign(schedule=dynamics.Geometric(0.4, 0.01, 100), gamma=0.2, normalisations=1),
     ),
     "tour search": (
         tsp.random_cities(80),
         tsp.AnnealedTwoOpt(sweeps=30, first_temperature=3, last_temperature=3),
     ),
     "shop search": (jobshop.random_shop(8, 8), jobshop.ChaoticSwaps(steps=300)),
-    "shop network": (jobshop.ft06(), jobshop.AnnealedNetwork(dynamics.Geometric(1, 1, 10))),
+    "shop network": (jobshop.ft06(), jobshop.AnnealedNetwork(dynamics.Geometric(1, 1, 10), feedback=1)),
 }
 
 

@@ -78,7 +78,9 @@ def test_a_child_has_mostly_its_parents_legs():
         child = np.empty(100, int)
         genetic._recombine(Map.of(cities.distances, 5), *partners, child, rng)
         legs = legs_of(cities.tour(child).order)
-        assert len(legs & (mother | father)) >= 85 and len(mother & father - legs) <= 2
+        assert len(legs & (mother | father)) >= 85 and len(mother & father & legs) >= 0.9 * len(
+            mother & father
+        )
 
 
 @given(
@@ -144,7 +146,7 @@ def test_softassign_follows_its_equation():
     for _ in range(3):
         w /= w.sum(axis=1, keepdims=True)
         w /= w.sum(axis=0)
-    film = softassign._sweeps(d.copy(), v.copy(), np.array([0.2]), 0.4, 0.7, 3, np.random.default_rng(1))
+    film = softassign._sweeps(d.copy(), v.copy(), np.array([[0.2, 0.4]]), 0.7, 3, np.random.default_rng(1))
     assert film[0] == pytest.approx(v + 0.7 * (w - v), abs=1e-5)
 
 

@@ -20,11 +20,14 @@ def maps(*kinds_and_sizes):
 
 
 def small_maps():
-    uniform = [(tsp.random_cities, n) for n in (10, 10, 10, 10, 10, 10, 12, 12, 12, 15, 20)]
-    others = [(tsp.random_airports, n) for n in (10, 12, 15)] + [
-        (practice.clustered_map, n) for n in (10, 12)
+    """A network with little noise fails on a map in all its runs or in none, so this needs many maps."""
+    uniform = [(tsp.random_cities, n) for n in [10] * 16 + [12] * 7 + [15, 20]]
+    others = [
+        (kind, n)
+        for kind in (tsp.random_airports, practice.clustered_map, practice.drilled_map)
+        for n in (8, 10, 12)
     ]
-    return maps(*uniform, *others, (practice.drilled_map, 12), (practice.drilled_map, 20))
+    return maps(*uniform, *others, (tsp.random_airports, 15), (practice.drilled_map, 20))
 
 
 def maps_up_to_fifty():
@@ -34,7 +37,7 @@ def maps_up_to_fifty():
         (tsp.random_cities, 50),
         (tsp.random_airports, 45),
     ]
-    return small_maps()[::2] + maps(*larger)
+    return small_maps() + maps(*larger)
 
 
 def large_maps():
@@ -216,7 +219,7 @@ PLANS = {
     ),
     "TabuTwoOpt": tour_search(
         tsp.TabuTwoOpt,
-        {"tenure": (0.03, 15.0), "sample": (2, 200), "climb": (0.05, 12.0), "lure": (0.0001, 0.1)},
+        {"tenure": (1.0, 100.0), "sample": (2, 150), "climb": (0.05, 8.0), "lure": (0.003, 3.0)},
     ),
     "Genetic": tour_search(tsp.Genetic, {"population": (3, 200), "mutation": (0.01, 1.0)}),
     "SoftAssign": Plan(

@@ -72,10 +72,14 @@ class Rank(NamedTuple):
     broken_rules: float
 
 
-@choose.register
-def by_pilots(problem: Problem, seed: int, options: Mapping[str, Any]) -> Choice:
+def refuse_weights(options: Mapping[str, Any]) -> None:
     if "weights" in options:
         raise ValueError("weights belong to one dynamics: name it as the method, or leave both to solve")
+
+
+@choose.register
+def by_pilots(problem: Problem, seed: int, options: Mapping[str, Any]) -> Choice:
+    refuse_weights(options)
     pilots = _Pilots(problem.energy, seed)
     with progress_bar("Choosing the weights") as show:
         for trial in pilots.plan():

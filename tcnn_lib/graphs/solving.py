@@ -7,6 +7,7 @@ import numpy as np
 
 from tcnn_lib.core.solve import Choice, choose
 from tcnn_lib.dynamics import Boltzmann, Geometric
+from tcnn_lib.dynamics.pilots import refuse_weights
 from tcnn_lib.graphs.problems import MaxCut
 
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.571, 0.0697
@@ -20,6 +21,7 @@ def cut_annealer(sweeps: int, first: float = FIRST_TEMPERATURE, last: float = LA
 
 @choose.register
 def _choose(problem: MaxCut, seed: int, options: Mapping[str, Any]) -> Choice:
+    refuse_weights(options)
     affordable = WORK / (20 + 0.05 * len(problem.nodes) + 0.004 * len(problem.edges))
     sweeps = np.clip(min(affordable, SWEEPS_PER_NODE * len(problem.nodes)), SHORTEST_RUN, LONGEST_RUN)
     method = cut_annealer(round(int(sweeps), -2))

@@ -37,31 +37,32 @@ class AnnealedTwoOpt(LocalSearch):
 
 
 class _Memory(NamedTuple):
-    """`barred[a, b]` is the sweep until which a-b may not be joined, and `clock[0]` is the present sweep."""
+    """`barred[a, b]` is the step from which a-b may be joined again, and `steps[0]` counts the steps so far."""
 
-    barred: NDArray[np.float32]
-    clock: Numbers
+    barred: NDArray[np.int32]
+    steps: Numbers
 
 
 @dataclass(frozen=True, kw_only=True)
 class TabuTwoOpt(LocalSearch):
-    """Tabu search. Each step looks at the next few cities, and makes the best of their moves, good or bad.
+    """Tabu search. A step looks at cities in turn until one has a move that gains. If the next `sample` cities have
+    none, it makes the least bad of their moves.
 
     A leg that was cut is tabu: no move may join it again for a while, unless that gives the best tour yet. That is
     the short-term memory. In the long term, a leg grows more attractive the longer it has gone unused.
 
     sweeps:  the length of a run. Left out, it is 50 per city, but no more than fills a few seconds.
     depth:   the most legs that a move may replace, from 2 (plain 2-opt) to 5.
-    tenure:  a cut leg is tabu for 1 to 2 times this many sweeps.
-    sample:  how many cities a step looks at.
+    tenure:  a cut leg is tabu for 1 to 2 times this many steps.
+    sample:  the most cities that a step looks at.
     climb:   the largest loss that a move may make, in units of a typical short leg around its city.
-    lure:    what each sweep of disuse adds to the gain of joining a city to a partner, in the same unit.
+    lure:    what a leg's gain grows by, in that unit, when it has gone unused for as many steps as there are cities.
     """
 
-    tenure: float = 0.336
-    sample: int = 47
-    climb: float = 0.236
-    lure: float = 0.00688
+    tenure: float = 4.57
+    sample: int = 17
+    climb: float = 1.08
+    lure: float = 0.0949
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -70,7 +71,7 @@ class TabuTwoOpt(LocalSearch):
         require_whole("sample", self.sample, at_least=1)
 
     def memory(self, n: int, rng: np.random.Generator) -> _Memory:
-        return _Memory(np.zeros((n, n), np.float32), np.zeros(1, np.int64))
+        return _Memory(np.zeros((n, n), np.int32), np.zeros(1, np.int64))
 
     def advance(self, run: Run, memory: _Memory, shares: Array, rng: np.random.Generator) -> None:
         settings = np.array([self.tenure, self.climb, self.lure], dtype=float)
@@ -109,43 +110,43 @@ def _anneal(run: Run, temperatures: Array, rng: np.random.Generator) -> None:
 def _tabu(
     run: Run, memory: _Memory, settings: Array, sample: int, sweeps: int, rng: np.random.Generator
 ) -> None:
-    cities, ring, move, (barred, clock) = run.cities, run.ring, run.move, memory
+    cities, ring, move, (barred, steps) = run.cities, run.ring, run.move, memory
     tenure, climb, lure = settings
     n, chosen = len(cities.d), np.empty(2 * MOST_LEGS, np.int64)
     for _ in range(sweeps):
-        now = length(cities.d, ring.order)
-        for first in range(0, n, sample):
-            best, chosen_legs, time = -np.inf, 0, clock[0] + first / n
-            for a in range(first, min(first + sample, n)):
-                for c in range(cities.near.shape[1]):
-                    idle = time - barred[a, cities.near[a, c]]
-                    move.credit[c] = cities.unit[a] * (climb + lure * idle) if idle >= 0 else 0
-                score, legs = best_move(cities, ring, move, a)
-                score -= cities.unit[a] * climb
-                if legs and score > best and _is_allowed(run, barred, time, legs, now):
-                    best, chosen_legs = score, legs
-                    for end in range(2 * legs):
-                        chosen[end] = move.trail[end]
+        now, best, chosen_legs, looks = length(cities.d, ring.order), -np.inf, 0, 0
+        for a in range(n):
+            for c in range(cities.near.shape[1]):
+                unused = steps[0] - barred[a, cities.near[a, c]]
+                move.credit[c] = cities.unit[a] * (climb + lure * unused / n) if unused >= 0 else 0
+            score, legs = best_move(cities, ring, move, a)
+            score, gain, looks = score - cities.unit[a] * climb, saving(cities.d, move.trail, legs), looks + 1
+            sets_record, gains = now - gain < SURE * run.record[0], gain > 1e-9 * cities.unit[a]
+            if legs and (gains or score > best) and (sets_record or not _is_tabu(memory, move.trail, legs)):
+                best, chosen_legs, looks = score, legs, sample if gains else looks
+                for end in range(2 * legs):
+                    chosen[end] = move.trail[end]
+            if looks < sample and a < n - 1:
+                continue
+            steps[0] += 1
             if chosen_legs:
                 exchange(ring, chosen, chosen_legs)
                 now -= saving(cities.d, chosen, chosen_legs)
                 if now < run.record[0]:
                     keep_if_best(run)
-                for end in range(0, 2 * chosen_legs, 2):
-                    a, b = chosen[end], chosen[end + 1]
-                    barred[a, b] = barred[b, a] = time + tenure * (1 + rng.random())
-        clock[0] += 1
+            for end in range(0, 2 * chosen_legs, 2):
+                b, c = chosen[end], chosen[end + 1]
+                barred[b, c] = barred[c, b] = steps[0] + int(tenure * (1 + rng.random()))
+            best, chosen_legs, looks = -np.inf, 0, 0
         keep_if_best(run)
 
 
 @light
-def _is_allowed(run: Run, barred: NDArray[np.float32], time: float, legs: int, now: float) -> bool:
-    """Whether the move just found joins no tabu leg, or else gives the best tour yet."""
-    trail = run.move.trail
+def _is_tabu(memory: _Memory, trail: Numbers, legs: int) -> bool:
+    tabu = False
     for end in range(1, 2 * legs, 2):
-        if barred[trail[end], trail[wrap(end + 1, 2 * legs)]] > time:
-            return bool(now - saving(run.cities.d, trail, legs) < SURE * run.record[0])
-    return True
+        tabu |= memory.barred[trail[end], trail[wrap(end + 1, 2 * legs)]] > memory.steps[0]
+    return tabu
 
 
 @kernel

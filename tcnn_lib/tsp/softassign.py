@@ -26,6 +26,7 @@ from tcnn_lib.tsp.ring import Array, wrap
 
 # Every turn and mirror image of a tour is as good. Without a nudge, the outputs would stay balanced between them.
 NUDGE = 0.01
+FIRMING, FIRMING_SWEEPS = 2, 50
 WORK_PER_REPORT = 20_000_000
 
 
@@ -36,7 +37,8 @@ class SoftAssign(Wandering):
         h_ij = gamma v_ij - sum_m d_im (v_m,j-1 + v_m,j+1)        w = exp(h / T)        v <- v + step (w - v)
 
     Before the last of these, each w is nudged at random by up to 1%, and its rows and columns are scaled in turn to
-    sum to 1. d is in the unit of `encode`, and v is read as a network's outputs are.
+    sum to 1. After the schedule, gamma rises by 2 over 50 more sweeps, which makes v choose where it still blends two
+    tours. d is in the unit of `encode`, and v is read as a network's outputs are.
 
     schedule:        how the temperature T falls, and for how many sweeps: a Geometric, Logarithmic or Fast.
     gamma:           how strongly an output reinforces itself. Higher gives more valid runs, and lower shorter ones.
@@ -63,24 +65,25 @@ class SoftAssign(Wandering):
 
     def prepare(self, problem: Cities) -> OneRun:
         checked_count(problem, MAX_NETWORK_CITIES)
-        temperatures = np.array(
-            [max(self.schedule(t), SMALLEST_SETTING) for t in range(self.schedule.sweeps)]
+        cooling = [(max(self.schedule(t), SMALLEST_SETTING), self.gamma) for t in range(self.schedule.sweeps)]
+        firming = [(cooling[-1][0], self.gamma + FIRMING * t / FIRMING_SWEEPS) for t in range(FIRMING_SWEEPS)]
+        return partial(
+            self._anneal, problem, reduced_distances(problem.distances), np.array(cooling + firming, float)
         )
-        return partial(self._anneal, problem, reduced_distances(problem.distances), temperatures)
 
     def _anneal(
-        self, cities: Cities, d: Array, temperatures: Array, rng: np.random.Generator, progress: Progress
+        self, cities: Cities, d: Array, controls: Array, rng: np.random.Generator, progress: Progress
     ) -> tuple[Ends, int]:
         n, stride = len(d), 1 + WORK_PER_REPORT // (len(d) ** 2 * (len(d) + 4 * self.normalisations))
         v, best, shortest = np.full((n, n), 1 / n), None, np.inf
-        for first in range(0, len(temperatures), stride):
+        for first in range(0, len(controls), stride):
             progress.report()
-            some = temperatures[first : first + stride]
-            film = _sweeps(d, v, some, float(self.gamma), float(self.step), int(self.normalisations), rng)
+            some = controls[first : first + stride]
+            film = _sweeps(d, v, some, float(self.step), int(self.normalisations), rng)
             lengths = np.nan_to_num(rough_lengths(cities.distances, film), nan=np.inf)
             if lengths.min() < shortest:
                 best, shortest = film[lengths.argmin()], lengths.min()
-        return Ends(_read(v if best is None else best), _read(v)), len(temperatures)
+        return Ends(_read(v if best is None else best), _read(v)), len(controls)
 
 
 def _read(v: Array) -> Any:
@@ -91,18 +94,17 @@ def _read(v: Array) -> Any:
 
 
 @kernel
-def _sweeps(
-    d: Array, v: Array, temperatures: Array, gamma: float, step: float, rounds: int, rng: np.random.Generator
-) -> Array:
-    """Change v in place, and return it as it was after each sweep."""
+def _sweeps(d: Array, v: Array, controls: Array, step: float, rounds: int, rng: np.random.Generator) -> Array:
+    """Change v in place, and return it as it was after each sweep. `controls` has T and gamma for each."""
     n = len(d)
     film, around, w, columns = (
-        np.empty((len(temperatures), n, n)),
+        np.empty((len(controls), n, n)),
         np.empty((n, n)),
         np.empty((n, n)),
         np.empty(n),
     )
-    for t, T in enumerate(temperatures):
+    for t in range(len(controls)):
+        T, gamma = controls[t]
         for m in range(n):
             for j in range(n):
                 around[m, j] = v[m, wrap(j - 1, n)] + v[m, wrap(j + 1, n)]
