@@ -1,4 +1,4 @@
-"""The whole search takes most of an hour, and is tests/benchmarks/tuning.py. These are its quick checks."""
+"""The whole search takes over an hour, and is tests/benchmarks/tuning.py. These are its quick checks."""
 
 import math
 from dataclasses import fields, is_dataclass
@@ -39,7 +39,7 @@ def test_no_default_is_on_the_edge_of_its_range(name):
 
 
 def test_the_search_reproduces_the_defaults_of_its_quickest_method():
-    plan = PLANS["HopfieldTank"]
+    plan = PLANS["MaxCut"]
     assert plan.search().settings == plan.defaults
 
 

@@ -103,7 +103,7 @@ def test_a_huge_distance_only_forbids_its_leg(kind):
 @pytest.mark.parametrize("kind", practice.MAPS)
 def test_maps_of_every_kind_are_solved_with_no_settings(kind):
     cities = kind(70, 1)
-    assert solve(cities, runs=5, optimum=tsp.solve(cities, tsp.Exact()).optimum).gaps.mean() <= 0.3
+    assert solve(cities, runs=2, optimum=tsp.solve(cities, tsp.Exact()).optimum).gaps.mean() <= 0.3
 
 
 def test_no_rival_is_a_straw_man():

@@ -189,13 +189,18 @@ PLANS = {
     "YangChenHuang": Plan(
         rules.YangChenHuang,
         {
-            "k": (0.0, 0.99),
             "alpha": (0.02, 0.5),
             "epsilon": (0.001, 1.0),
             "beta": (0.0008, 0.02),
             "cost_weight": (0.4, 2.0),
         },
-        {"z0": CHAOTIC, "p1": UNIT, "p2": UNIT, "decay": VARIANT},
+        {
+            "k": "it is the paper's. Tuning takes it to 0, where a neuron has no memory",
+            "z0": CHAOTIC,
+            "p1": UNIT,
+            "p2": UNIT,
+            "decay": VARIANT,
+        },
     ),
     "SimulatedBifurcation": Plan(
         rules.SimulatedBifurcation,
@@ -225,11 +230,11 @@ PLANS = {
     "SoftAssign": Plan(
         cooled(tsp.SoftAssign),
         {
-            "first": (0.1, 1.6),
-            "last": (0.003, 0.13),
-            "gamma": (0.2, 1.8),
-            "step": (0.1, 1.0),
-            "normalisations": (1, 40),
+            "first": (0.05, 0.8),
+            "last": (0.01, 0.3),
+            "gamma": (0.04, 1.2),
+            "step": (0.06, 1.0),
+            "normalisations": (2, 50),
         },
     ),
     "ChaoticSwaps": shop_search(

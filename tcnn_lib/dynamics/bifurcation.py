@@ -30,12 +30,12 @@ class SimulatedBifurcation(Dynamics):
                   valid runs, and higher gives cheaper ones.
     """
 
-    dt: float = 0.148
-    coupling: float = 1.9
+    dt: float = 1.2
+    coupling: float = 1.21
     sweeps: int = 1000
     discrete: bool = False
 
-    cost_weight: float = 0.705
+    cost_weight: float = 1.01
 
     def __post_init__(self) -> None:
         require_number("dt", self.dt, above=0, at_most=2)

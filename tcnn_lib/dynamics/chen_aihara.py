@@ -47,10 +47,10 @@ class Nozawa(SelfInhibiting):
     k: float = 0.876
     alpha: float = 0.0616
     epsilon: float = 0.004
-    i0: float = 0.53
+    i0: float = 0.51
     z: float = 0.12
 
-    cost_weight: float = 0.576
+    cost_weight: float = 0.682
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -83,14 +83,14 @@ class ChenAihara(SelfInhibiting):
                   valid runs, and higher gives cheaper ones.
     """
 
-    k: float = 0.889
-    alpha: float = 0.0232
+    k: float = 0.879
+    alpha: float = 0.0272
     epsilon: float = 0.004
-    i0: float = 0.399
+    i0: float = 0.707
     z0: float = 0.11
     beta: float = 0.000995
 
-    cost_weight: float = 0.77
+    cost_weight: float = 0.702
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -125,15 +125,15 @@ class NoisyChenAihara(ChenAihara):
                   valid runs, and higher gives cheaper ones.
     """
 
-    i0: float = 0.5
-    k: float = 0.9
+    i0: float = 0.399
+    k: float = 0.913
     alpha: float = 0.021
     z0: float = 0.18
     beta: float = 0.0015
-    noise0: float = 0.00278
+    noise0: float = 0.00212
     noise_beta: float = 0.004
 
-    cost_weight: float = 0.469
+    cost_weight: float = 0.685
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -47,11 +47,11 @@ class HopfieldTank(Continuous):
                   valid runs, and higher gives cheaper ones.
     """
 
-    epsilon: float = 0.187
-    dt: float = 0.126
+    epsilon: float = 0.156
+    dt: float = 0.0708
     tau: float = 1.0
 
-    cost_weight: float = 0.68
+    cost_weight: float = 0.543
 
     def __post_init__(self) -> None:
         self.check("dt", self.dt)
@@ -79,12 +79,12 @@ class WangSmith(Continuous):
                   valid runs, and higher gives cheaper ones.
     """
 
-    epsilon: float = 0.143
+    epsilon: float = 0.111
     dt0: float = 1.9
-    beta: float = 0.000681
+    beta: float = 0.00122
     tau: float = 1.0
 
-    cost_weight: float = 0.568
+    cost_weight: float = 0.645
 
     def __post_init__(self) -> None:
         self.check("dt0", self.dt0)

@@ -36,9 +36,9 @@ class Hayakawa(Graded):
                   valid runs, and higher gives cheaper ones.
     """
 
-    dt: float = 0.431
+    dt: float = 0.407
     amplitude: float = 0.537
-    epsilon: float = 0.00361
+    epsilon: float = 0.000509
     r: float = 3.9
     source: str = "logistic"
 

@@ -29,12 +29,12 @@ class Inoue(Dynamics):
                   valid runs, and higher gives cheaper ones.
     """
 
-    gain: float = 926.0
+    gain: float = 978.0
     tolerance: float = 0.00205
     r_x: float = 4.0
     r_y: float = 3.9
 
-    cost_weight: float = 1.2
+    cost_weight: float = 1.22
 
     def __post_init__(self) -> None:
         require_number("gain", self.gain, at_least=0, at_most=LARGEST_SETTING)

@@ -54,7 +54,7 @@ class Boltzmann(NoisyThreshold):
                   valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Geometric(0.118, 0.0794)
+    schedule: Cooling = Geometric(0.118, 0.0926)
 
     cost_weight: float = 0.909
 
@@ -74,9 +74,9 @@ class Cauchy(NoisyThreshold):
                   valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Fast(5.66)
+    schedule: Cooling = Fast(5.31)
 
-    cost_weight: float = 1.63
+    cost_weight: float = 1.46
 
     @property
     def cooling_sweeps(self) -> None:
@@ -100,9 +100,9 @@ class MeanField(Annealed):
                   valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Geometric(0.432, 0.0767)
+    schedule: Cooling = Geometric(0.339, 0.166)
 
-    cost_weight: float = 0.749
+    cost_weight: float = 0.742
 
     def initial_state(self, u: Block) -> State:
         return {"u": u, "v": outputs(u, np.float32(1))}
@@ -128,12 +128,12 @@ class Gaussian(Annealed, Graded):
                    more valid runs, and higher gives cheaper ones.
     """
 
-    schedule: Cooling = Geometric(0.0223, 0.000518)
-    dt: float = 0.466
-    epsilon: float = 0.327
-    last_epsilon: float = 0.146
+    schedule: Cooling = Geometric(0.0254, 0.00149)
+    dt: float = 0.258
+    epsilon: float = 0.268
+    last_epsilon: float = 0.0547
 
-    cost_weight: float = 0.819
+    cost_weight: float = 0.648
 
     def __post_init__(self) -> None:
         super().__post_init__()

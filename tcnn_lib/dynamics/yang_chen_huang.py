@@ -39,7 +39,7 @@ class YangChenHuang(Graded):
                   valid runs, and higher gives cheaper ones.
     """
 
-    k: float = 0.495
+    k: float = 0.7
     alpha: float = 0.125
     epsilon: float = 0.0316
     z0: float = 3.0

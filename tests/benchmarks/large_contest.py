@@ -17,7 +17,7 @@ def measure():
             with redirect_stdout(io.StringIO()):
                 exec(cell.source.replace("MAPS = 6 ", "MAPS = 60 "), lesson)
     assert lesson["MAPS"] == 60
-    last = lesson["gaps"][1000]
+    last = lesson["gaps"][100]
     rivals = last.sub(last["chaotic 2-opt"], axis=0).drop(columns="chaotic 2-opt")
     rows = []
     for reference, table in ({"chaotic 2-opt, 60 cities": rivals} | lesson["ablations"]).items():

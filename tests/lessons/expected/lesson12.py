@@ -28,13 +28,13 @@ def claims(lesson):
     assert all(runs.optimal.mean() > 0.4 for runs in lesson.small.values())
     deterministic, chaotic, annealed, random, empty = map(np.mean, lesson.spans.values())
     assert empty + 10 < deterministic and min(chaotic, annealed) > 0.9 * random
-    fed_back, climbed = map(np.mean, lesson.guided.values())
-    assert abs(climbed - fed_back) < 2.5 and fed_back < 63
+    fed_back, no_energy, climbed = map(np.mean, lesson.guided.values())
+    assert abs(no_energy - fed_back) < 1.5 and fed_back < 58 and climbed < 65
     assert 0 < lesson.swap_exponent < 0.05 and lesson.history.min() <= 57
     gap = {name: np.mean(values) for name, values in lesson.gaps.items()}
     with_memory = [gap[name] for name in ("chaotic swaps", "non-chaotic limit", "tabu search")]
-    assert max(with_memory) < 1.5 and np.ptp(with_memory) < 0.6 and gap["no fatigue"] > 0.8 * gap["MWKR"]
-    assert max(with_memory) < gap["noise"] < gap["no fatigue"] / 2
+    assert max(with_memory) < 1.5 and np.ptp(with_memory) < 0.6 and 4 < gap["no fatigue"] < gap["MWKR"]
+    assert abs(gap["noise"] - np.mean(with_memory)) < 1
     _, text = lesson.solve_file(
         "own.csv", b"job,machine,duration\na,saw,20\na,paint,35\nb,saw,40\nb,paint,15"
     )

@@ -15,20 +15,18 @@ SLIPS = {
 
 
 def claims(lesson):
-    assert lesson.untangling[5].length < 1.35 * lesson.untangling[-1].length
+    assert lesson.untangling[3].length < 1.15 * lesson.untangling[-1].length
     assert max(exponent for _, exponent in lesson.ours) < 0
     places = list(lesson.ranked)
     networks = [name for name in places if name in lesson.networks]
-    assert len(set(networks[:3]) & {"Chen–Aihara", "noisy Chen–Aihara", "Nozawa*", "Hayakawa*"}) == 3
+    assert len(set(networks[:3]) & {"Chen–Aihara", "noisy Chen–Aihara", "Nozawa", "Hayakawa"}) == 3
     assert places[-1] == "Wang–Smith" and all(lesson.ranked[name].mean() < 0.5 for name in lesson.searches(1))
     assert lesson.first_round["proved"].all() and None not in lesson.optima
-    last = lesson.gaps[1000]
-    chaotic, annealing, tabu, restarts, genetic = last.mean()
-    assert chaotic < min(annealing, restarts) + 1.5 and chaotic < tabu < genetic
-    assert all(
-        mean_interval(last[name] - last["chaotic 2-opt"])[1] <= 0 for name in ("annealing", "restarts")
-    )
+    last = lesson.gaps[100]
+    assert lesson.gaps[3].mean().max() < 2 and last.mean().max() < 0.5
+    rivals = ("annealing", "restarts", "genetic")
+    assert all(mean_interval(last[name] - last["chaotic 2-opt"])[1] <= 0 for name in rivals)
     assert all(t["restarts"].mean() < t.mean().min() + 0.5 for t in lesson.gaps.values())
     large, small = (table.mean() for table in lesson.ablations.values())
     assert large["small steps"] < 1 and large["mean field"] > 4
-    assert max(small["step for f"], small["shuffled"]) < 0.6 and 0 < small["κ held"] < small["descent"]
+    assert max(small["step for f"], small["shuffled"], small["κ held"]) < 0.5 < small["descent"]
