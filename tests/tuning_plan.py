@@ -190,7 +190,7 @@ PLANS = {
         rules.YangChenHuang,
         {
             "alpha": (0.02, 0.5),
-            "epsilon": (0.001, 1.0),
+            "epsilon": (0.0001, 0.16),
             "beta": (0.0008, 0.02),
             "cost_weight": (0.4, 2.0),
         },

@@ -94,9 +94,11 @@ def scaling():
     compile_searches()
     rows = []
     for n in (500, 2000, 5000):
-        maps = {"uniform": tsp.random_cities(n), "clustered": practice.clustered_map(n, 0)}
-        seconds = {f"{kind} (s)": f"{solve(cities, runs=1).seconds:.1f}" for kind, cities in maps.items()}
-        rows.append({"cities": f"{n:,}", "sweeps": f"{tsp.ChaoticTwoOpt().sweeps_for(n):,}", **seconds})
+        row = {"cities": f"{n:,}"}
+        for kind, make in {"uniform": tsp.random_cities, "clustered": practice.clustered_map}.items():
+            runs = solve(make(n, 0), runs=1)
+            row |= {f"{kind}: sweeps": f"{runs.sweeps[0]:,}", f"{kind}: time (s)": f"{runs.seconds:.1f}"}
+        rows.append(row)
     return pd.DataFrame(rows)
 
 

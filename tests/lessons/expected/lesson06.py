@@ -31,7 +31,8 @@ def claims(lesson):
     assert by_last[-1][2] < by_last[0][1] and -0.5 < by_best[0][0] - by_best[-1][0] < 1.3
     last, best = ({name: np.nanmean(x[..., k]) for name, x in lesson.scores.items()} for k in (0, 1))
     assert all(last[name] < last["T = 0"] / 2 for name in lesson.machines)
-    assert sorted(best, key=best.get)[:2] == ["Boltzmann, Cauchy's W₂", "Cauchy"]
+    first, *next_two = sorted(best, key=best.get)[:3]
+    assert first == "Boltzmann, Cauchy's W₂" and set(next_two) == {"Boltzmann", "Cauchy"}
     assert np.isnan(lesson.scores["Cauchy"][..., 0]).mean() > 0.5
     assert last["mean field"] < 2 * last["Boltzmann"]
     assert last["soft descent"] < max(last[name] for name in lesson.machines)

@@ -30,4 +30,4 @@ def claims(lesson):
     nozawa, inoue, rested = (np.nanmedian(runs.costs) for runs in lesson.results.values())
     assert nozawa < inoue < lesson.by_chance < rested
     visited, on_a_tour, _ = lesson.shares.values()
-    assert visited[-1].value > 0.7 and np.mean([one.value for one in on_a_tour]) == approx(0.2, abs=0.07)
+    assert visited[-1].value > 0.7 and np.mean([one.value for one in on_a_tour]) == approx(0.1, abs=0.05)

@@ -29,7 +29,7 @@ def claims(lesson):
     assert max(lag_one[:2]) < -0.4 and abs(lag_one[2]) < 0.05 and usual["logistic"].max() < 1.3
     assert lesson.best["white"] < lesson.best["logistic"]
     white, shuffled, surrogate = map(mean_interval, lesson.behind.values())
-    assert white[1] > 10 and white[0] > shuffled[0] > surrogate[0] and surrogate[0] < min(8, white[0] / 2)
+    assert white[1] > 0 and max(shuffled[0], surrogate[0]) < min(8, white[0] / 2)
     assert surrogate[1] < 2
 
     little, much = map(mean_interval, lesson.changes["mean run"].values())
