@@ -104,6 +104,7 @@ def shop_search(kind, ranges, **held):
 SHARED = "it defines the moves, which all the searches share"
 UNIT = "it only sets a unit, which the other settings make up for"
 CHAOTIC = "held in the chaotic range on purpose"
+PAPER = "it is the paper's value. Left free, it runs to the end of its range, where the neuron is another one"
 VARIANT = "it chooses another rule, and does not tune this one"
 
 PLANS = {
@@ -188,19 +189,8 @@ PLANS = {
     ),
     "YangChenHuang": Plan(
         rules.YangChenHuang,
-        {
-            "alpha": (0.02, 0.5),
-            "epsilon": (0.0001, 0.16),
-            "beta": (0.0008, 0.02),
-            "cost_weight": (0.4, 2.0),
-        },
-        {
-            "k": "it is the paper's. Tuning takes it to 0, where a neuron has no memory",
-            "z0": CHAOTIC,
-            "p1": UNIT,
-            "p2": UNIT,
-            "decay": VARIANT,
-        },
+        {"alpha": (0.02, 2.0), "beta": (0.0004, 0.02), "cost_weight": (0.4, 2.0)},
+        {"k": PAPER, "epsilon": PAPER, "z0": CHAOTIC, "p1": UNIT, "p2": UNIT, "decay": VARIANT},
     ),
     "SimulatedBifurcation": Plan(
         rules.SimulatedBifurcation,

@@ -23,6 +23,7 @@ from tcnn_lib.tsp.ring import MOST_LEGS, Array, Ring, lay_out, length
 SWEEPS_PER_CITY, PILOT_SWEEPS = 50, 30
 # Work is counted in turns of `best_move`, and never timed, so that a seed gives one result.
 WORK_PER_RUN, WORK_PER_LARGE_RUN, LARGE_MAP, WORK_PER_CITY = 1.6e8, 3.6e8, 2000, 20
+TWICE_AS_SLOW = 8000  # cities: in a larger matrix, a distance takes longer to fetch
 LOOKS_PER_REPORT = 20_000
 SWEEPS_PER_UNTYING = 10
 
@@ -96,6 +97,7 @@ class LocalSearch(Wandering):
             run.move.work[0] for run in self._stages(cities, PILOT_SWEEPS, random_stream(0, 0), moments)
         )
         per_sweep = (after - before) / (PILOT_SWEEPS - SWEEPS_PER_UNTYING) + WORK_PER_CITY * n
+        per_sweep *= 1 + n / TWICE_AS_SLOW
         affordable = (WORK_PER_LARGE_RUN if n > LARGE_MAP else WORK_PER_RUN) / per_sweep
         return min(SWEEPS_PER_CITY * n, 1 + int(affordable))
 

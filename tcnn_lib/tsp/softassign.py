@@ -46,10 +46,10 @@ class SoftAssign(Wandering):
     normalisations:  how many times the rows and the columns are scaled in a sweep.
     """
 
-    schedule: Cooling = Geometric(0.323, 0.0575)
-    gamma: float = 0.295
-    step: float = 0.711
-    normalisations: int = 16
+    schedule: Cooling = Geometric(0.149, 0.0692)
+    gamma: float = 0.219
+    step: float = 0.248
+    normalisations: int = 22
 
     solves = Cities
     best_visited_alone = False

@@ -16,7 +16,6 @@ def main():
     import cut_quality
     import grading_speed
     import kernel_speed
-    import large_contest
     import lesson_budgets
     import own_quality
     import shop_quality
@@ -30,7 +29,6 @@ def main():
         "hard-tours": tour_quality.hard,
         "rivals": tour_quality.rivals,
         "scaling": tour_quality.scaling,
-        "contest": large_contest.measure,
         "shops": shop_quality.measure,
         "shop-rivals": shop_quality.rivals,
         "cuts": cut_quality.measure,
