@@ -148,3 +148,8 @@ def test_a_weak_penalty_makes_the_lowest_state_invalid(A):
         "any_minimum_valid": valid.any(),
     }
     assert found == EXPECTED["hopfield_tsp_penalty.json"]["by_A"][str(A)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_default_network_gives_a_tour_of_any_three_cities(seed):
+    assert tsp.solve(tsp.random_cities(3, seed), runs=4).valid.any()

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tcnn_lib.tsp.cities import Cities, Tour
 
 MAX_NETWORK_CITIES = 150
+LEAST_LEG = 0.25
 MAX_DENSE_CITIES = 50  # the 1985 energy joins every pair of neurons
 
 
@@ -119,7 +120,11 @@ def reduced_distances(distances: NDArray[np.float64]) -> NDArray[np.float64]:
         gaps -= growth[:, None] + growth
     np.fill_diagonal(gaps, 0)
     # Rounding errors depend on the unit, and chaos would magnify them: neither scale them up nor keep them.
-    return np.round(gaps / max(gaps.max(), 1e-6), 6)
+    gaps = np.round(gaps / max(gaps.max(), 1e-6), 6)
+    if gaps.any(axis=1).all() and np.count_nonzero(distances) == gaps.size - len(gaps):
+        return gaps
+    # If cities coincide, or all of one city's legs are free, a spare neuron could rest half on, at no net input.
+    return (gaps + LEAST_LEG * (1 - np.eye(len(gaps)))) / (1 + LEAST_LEG)
 
 
 def decode(cities: Cities, v: ArrayLike) -> Tour | None:

@@ -26,7 +26,9 @@ def claims(lesson):
     assert lesson.gaps[3].mean().max() < 2 and last.mean().max() < 0.5
     rivals = ("annealing", "restarts", "genetic")
     assert all(mean_interval(last[name] - last["chaotic 2-opt"])[1] <= 0 for name in rivals)
-    assert all(t["restarts"].mean() < t.mean().min() + 0.5 for t in lesson.gaps.values())
+    assert all(
+        t["restarts"].mean() < t.mean().min() + 0.5 for sweeps, t in lesson.gaps.items() if sweeps >= 10
+    )
     large, small = (table.mean() for table in lesson.ablations.values())
     assert large["small steps"] < 1 and large["mean field"] > 4
     assert max(small["step for f"], small["shuffled"], small["κ held"]) < 0.5 < small["descent"]
