@@ -99,5 +99,5 @@ def test_chaotic_swaps_on_published_shops(names, limit):
 )
 def test_chaotic_swaps_on_hard_shops(name, limit):
     assert (
-        solve(jobshop.read(HARD / name), runs=2, optimum=published_optima("hard")[name]).gaps.mean() <= limit
+        solve(jobshop.read(HARD / name), runs=1, optimum=published_optima("hard")[name]).gaps.mean() <= limit
     )

@@ -172,10 +172,6 @@ RESTLESS = {
     "settles": (tsp.random_cities(8), dynamics.Boltzmann(dynamics.Geometric(0.14, 0.14, 200))),
     "never settles": (tsp.random_cities(8), dynamics.Nozawa()),
     "heavy tails": (tsp.random_cities(8), dynamics.Cauchy()),
-    "softassign": (
-        tsp.random_cities(8),
-        tsp.SoftAssign(schedule=dynamics.Geometric(0.4, 0.01, 100), gamma=0.2, normalisations=1),
-    ),
     "tour search": (
         tsp.random_cities(80),
         tsp.AnnealedTwoOpt(sweeps=30, first_temperature=3, last_temperature=3),
@@ -205,3 +201,8 @@ def test_the_summary_of_a_contest_with_mixed_methods_has_one_scoring():
     table = contest({"a": dynamics.Nozawa(), "b": dynamics.Boltzmann()}, [tsp.random_cities(7)], runs=4)
     alone = solve(tsp.random_cities(7), dynamics.Boltzmann(), runs=4, best_visited=True)
     assert set(table["scored"]) == {"best visited"} and table["cost"].tolist()[4:] == alone.costs.tolist()
+
+
+def test_softassign_takes_either_scoring_and_keeps_the_tour_that_it_forms():
+    best, last = (solve(MAPS[2], tsp.SoftAssign(), runs=4, best_visited=each) for each in (True, False))
+    assert last.valid.all() and best.costs.tolist() == last.costs.tolist()

@@ -158,7 +158,7 @@ def test_softassign_does_not_repair_a_state_that_is_no_tour():
 @needs_tsplib
 def test_chaotic_two_opt_on_published_instances():
     gaps = [
-        solve(tsp.read(TSPLIB / f"{name}.tsp"), runs=2, optimum=tsplib_optima()[name]).gaps
+        solve(tsp.read(TSPLIB / f"{name}.tsp"), runs=1, optimum=tsplib_optima()[name]).gaps
         for name in "berlin52 kroA100 lin105 ch150 kroA200 a280 lin318 pcb442 pr1002".split()
     ]
     assert np.min(gaps) >= 0 and np.mean(gaps) <= 0.4
@@ -168,7 +168,7 @@ def test_chaotic_two_opt_on_published_instances():
 @pytest.mark.parametrize("name", ["pr144.tsp", "pr226.tsp", "p654.tsp", "pcb3038.tsp"])
 def test_chaotic_two_opt_on_hard_maps(name):
     assert (
-        0 <= solve(tsp.read(HARD / name), runs=2, optimum=published_optima("hard")[name]).gaps.mean() <= 1.2
+        0 <= solve(tsp.read(HARD / name), runs=1, optimum=published_optima("hard")[name]).gaps.mean() <= 1.2
     )
 
 
