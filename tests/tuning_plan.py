@@ -189,8 +189,16 @@ PLANS = {
     ),
     "YangChenHuang": Plan(
         rules.YangChenHuang,
-        {"alpha": (0.02, 2.0), "beta": (0.0004, 0.02), "cost_weight": (0.4, 2.0)},
-        {"k": PAPER, "epsilon": PAPER, "z0": CHAOTIC, "p1": UNIT, "p2": UNIT, "decay": VARIANT},
+        {"beta": (0.0004, 0.02), "cost_weight": (0.4, 2.0)},
+        {
+            "k": PAPER,
+            "epsilon": PAPER,
+            "alpha": CHAOTIC,
+            "z0": CHAOTIC,
+            "p1": UNIT,
+            "p2": UNIT,
+            "decay": VARIANT,
+        },
     ),
     "SimulatedBifurcation": Plan(
         rules.SimulatedBifurcation,

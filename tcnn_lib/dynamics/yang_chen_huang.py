@@ -40,15 +40,15 @@ class YangChenHuang(Graded):
     """
 
     k: float = 0.7
-    alpha: float = 0.861
+    alpha: float = 0.08
     epsilon: float = 0.004
     z0: float = 3.0
-    beta: float = 0.00156
+    beta: float = 0.00283
     p1: float = 5.0
     p2: float = 5.0
     decay: str = "geometric"
 
-    cost_weight: float = 0.922
+    cost_weight: float = 0.921
 
     def __post_init__(self) -> None:
         require_number("k", self.k, at_least=0, at_most=1)
