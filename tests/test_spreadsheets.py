@@ -81,7 +81,8 @@ def test_bare_coordinates_round_trip(points):
     ("text", "cause"),
     [
         ("", "empty"),
-        ("name,x,y\n", "no row with two numbers"),
+        ("name,x,y\n", "no rows follow the header"),
+        ("Dear all\n", "no row with two numbers"),
         (CLEAN.replace("2,2", "2"), "line 5.*missing"),
         (CLEAN.replace("-4", "NaN"), "line 3.*not a finite number"),
         (CLEAN + "Total,9,9\n", "line 6.*summary"),
@@ -104,7 +105,7 @@ def test_faults_name_the_file_and_the_cause(saved, text, cause):
 def test_files_that_are_no_table(tmp_path):
     with pytest.raises(ValueError, match="no such file"):
         tsp.read(tmp_path / "absent.csv")
-    with pytest.raises(ValueError, match="save the sheet as CSV"):
-        tsp.read("cities.xlsx", content=b"PK")
+    with pytest.raises(ValueError, match="damaged"):
+        tsp.read("cities.xlsx", content=b"PK\x03\x04")
     with pytest.raises(ValueError, match="^photo.png: "):
         tsp.read("photo.png", content=np.random.default_rng(0).bytes(3000))

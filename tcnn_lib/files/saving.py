@@ -5,12 +5,15 @@ import io
 import re
 import uuid
 from collections.abc import Iterable
-from pathlib import Path
+from itertools import count
+from pathlib import Path, PureWindowsPath
 from typing import Any
+
+import pandas as pd
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _SMALL_WHOLE = re.compile(r"0|[1-9]\d{0,10}")
-_CONVERTED = re.compile(
+CONVERTED = re.compile(
     r"[\d\s.,/:%-]+|[\d.]+e[+-]?\d+|true|false"
     r"|\d*[ -]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[ -]?\d+",
     re.I,
@@ -26,6 +29,30 @@ def save(path: str | Path, content: bytes, *, overwrite: bool) -> None:
     file.write_bytes(content)
 
 
+def save_table(path: str | Path, table: pd.DataFrame, *, overwrite: bool) -> None:
+    file = Path(path)
+    if file.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise ValueError(f"this saves a CSV, which any spreadsheet opens: call it {file.stem}.csv")
+    save(file, table_bytes(table), overwrite=overwrite)
+
+
+def keep(name: str, content: bytes) -> Path:
+    """Save an upload in the working folder. If another file has its name, it becomes "name (2)", and so on."""
+    wanted = file = Path(PureWindowsPath(name).name or "upload")  # which splits at both kinds of slash
+    for number in count(2):
+        try:
+            with file.open("xb") as stream:  # "x" never replaces anything
+                stream.write(content)
+            break
+        except (FileExistsError, PermissionError):  # Windows raises the second for a folder of that name
+            if not file.exists():
+                raise
+            if file.is_file() and file.read_bytes() == content:
+                break
+        file = wanted.with_stem(f"{wanted.stem} ({number})")
+    return file
+
+
 def replace_whole(path: Path, content: bytes) -> None:
     """An interruption leaves the old file or the new one, and never half of either."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
@@ -34,6 +61,10 @@ def replace_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def table_bytes(table: pd.DataFrame) -> bytes:
+    return csv_bytes([table.columns, *table.itertuples(index=False)])
 
 
 def csv_bytes(rows: Iterable[Iterable[Any]]) -> bytes:
@@ -51,5 +82,5 @@ def without_guard(cell: str) -> str:
 
 
 def _as_text(cell: str) -> str:
-    risky = _FORMULA.match(cell) or (_CONVERTED.fullmatch(cell) and not _SMALL_WHOLE.fullmatch(cell))
+    risky = _FORMULA.match(cell) or (CONVERTED.fullmatch(cell) and not _SMALL_WHOLE.fullmatch(cell))
     return f"'{cell}" if risky else cell

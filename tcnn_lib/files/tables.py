@@ -1,71 +1,41 @@
-"""Text files and tables as people and spreadsheets save them. This module knows nothing of cities."""
+"""The one table reader: a CSV or a sheet of a workbook, as cells of text. It knows nothing of their meaning."""
 
 import csv
-import math
+import io
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
-from typing import NamedTuple
 
-import charset_normalizer
+import numpy as np
+import pandas as pd
 
-MAX_BYTES = 500_000_000
-ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "gb18030",
-    "cp1252",
-]  # with every encoding allowed, short GBK files are misread
-SEPARATORS = "\t;|,，； "
-SAMPLE_LINES, SAMPLE_CHARACTERS = 40, 2000
+from tcnn_lib.files.numbers import Row, is_number
+from tcnn_lib.files.source import SEPARATORS, Source
+from tcnn_lib.files.workbooks import read_sheet
 
-FAILED_NUMBER = re.compile(r"|[+-]?(nan|inf|infinity)|n/?a|null|none|#.*[!?a]", re.I)
-
-_EXPONENT = r"([eE][+-]?\d+)?"
-_WITH_POINT = re.compile(rf"[+-]?(([1-9]\d{{0,2}}(,\d{{3}})+|\d+)(\.\d*)?|\.\d+){_EXPONENT}")
-_THOUSANDS_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f](?=\d{3})")
-_SWAP_MARKS = str.maketrans(".,", ",.")
-_TYPOGRAPHY = str.maketrans({"−": "-", "°": None})
+TITLE_ROWS = 50  # a header may have so many rows above it
+LINES_PER_ROW = 10  # on average: an address in quotes takes several
+SAMPLE_LINES, SAMPLE_CHARACTERS = 80, 2000
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+def read_table(
+    source: Source, *, most_rows: int, most_columns: int, limit: str, numbers: int
+) -> pd.DataFrame:
+    """The rows that hold anything, indexed by their lines. Columns count from 1.
 
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+    `limit` is the message for a table that is too large. A row of data has at least so many `numbers`.
+    """
+    most_rows += TITLE_ROWS
+    cells = read_sheet(source) if source.is_workbook else _csv(source, numbers, most_rows, most_columns)
+    if cells is None or len(cells) > most_rows or (cells := _trimmed(cells)).shape[1] > most_columns:
+        raise ValueError(f"the table has too many rows or columns: {limit}")
+    if cells.empty:
+        raise ValueError("the file is empty")
+    return cells
 
 
-def text_of(data: bytes) -> str | None:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS)
-    # Accented names in UTF-8 can outscore themselves as Chinese. Bytes are hardly ever valid UTF-8 by chance.
-    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    return None if best is None else str(best)
-
-
-@contextmanager
-def file_lines(path: str | Path, content: bytes | None = None) -> Iterator[list[str]]:
-    """Yield the lines of a file, and put its name before any ValueError that reading them raises."""
-    file = Path(path).expanduser()
-    try:
-        if content is None and not file.is_file():
-            raise ValueError(f"there is no such file (looked for {file.absolute()})")
-        if file.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-            raise ValueError("this is a workbook: save the sheet as CSV, and use that")
-        if (file.stat().st_size if content is None else len(content)) > MAX_BYTES:
-            raise ValueError(f"the file is too large: the limit is {MAX_BYTES // 10**6} MB")
-        data = file.read_bytes() if content is None else bytes(content)
-        text = text_of(data)
-        if text is None:
-            raise ValueError("this is not text in UTF-8, UTF-16, GBK or Windows-1252: save it as CSV UTF-8")
-        if not text.strip():
-            raise ValueError("the file is empty")
-        yield text.splitlines()
-    except ValueError as error:
-        raise ValueError(f"{file.name}: {error}") from None
+def rows_of(cells: pd.DataFrame) -> list[Row]:
+    return [Row(line, row) for line, row in zip(cells.index.tolist(), cells.to_numpy().tolist(), strict=True)]
 
 
 def name_key(name: str) -> str:
@@ -73,82 +43,63 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".。\0")
 
 
-def headed(header: Row, words: str) -> list[int]:
-    """The columns whose heading is one of these words or, failing that, holds one: "Lat (deg)"."""
-    known = set(words.split())
-    headings = [re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", cell).lower()) for cell in header.cells]
-    whole = [column for column, parts in enumerate(headings) if "".join(parts) in known]
-    return whole or [column for column, parts in enumerate(headings) if known.intersection(parts)]
+def _separator(lines: list[str], numbers: int) -> str:
+    """The one that yields the most rows with so many numbers, and failing that the most rows with two cells."""
+    sample = list(
+        islice((line[:SAMPLE_CHARACTERS].strip(" ") for line in lines if line.strip()), SAMPLE_LINES)
+    )
 
-
-def split_rows(lines: Sequence[str], numbers: int = 2, separators: str = SEPARATORS) -> Iterator[Row]:
-    """The rows that hold anything, split at the separator that yields the most rows with so many numbers."""
-    filled = (line[:SAMPLE_CHARACTERS] for line in lines if line.strip())
-    sample = list(islice(filled, SAMPLE_LINES))
-
-    def fit(separator: str) -> tuple[int, bool]:
-        split = (row for line in sample for row in _split([line], separator))
-        rows = [row for row in split if len(row.cells) >= 2 and count_numbers(row) >= numbers]
+    def fit(separator: str) -> tuple[int, bool, float]:
+        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in sample]
+        rows = [[cell.strip() for cell in row] for row in rows if len(row) >= 2]
+        data = [row for row in rows if sum(is_number(cell) and cell[-1] != "," for cell in row) >= numbers]
         # "0,5 1,5" also splits at its commas into two numbers, but leaves the rubble "5 1" between them.
-        rubble = any(re.fullmatch(r"\d+ +-?\d+", cell) for row in rows for cell in row.cells)
-        return len(rows), not rubble
+        rubble = any(re.fullmatch(r"\d+[ ;|\t]+-?\d+", cell) for row in data for cell in row)
+        return len(data), not rubble, len(rows) / (3 if separator == " " else 1)  # names hold spaces too
 
-    return _split(lines, max(separators, key=fit))
+    return max(SEPARATORS, key=fit)
 
 
-def _split(lines: Sequence[str], separator: str) -> Iterator[Row]:
-    if separator == " ":
-        lines = [" ".join(line.split()) for line in lines]
-    # A fence may be pasted with the table. A quoted name may run over two lines, and needs the break back.
-    kept = ("" if line.startswith("```") else line + "\n" for line in lines)
-    reader = csv.reader(kept, delimiter=separator, skipinitialspace=True)
+def _csv(source: Source, numbers: int, most_rows: int, most_columns: int) -> pd.DataFrame | None:
+    """None if it is too large to be worth parsing."""
+    lines = source.lines
+    separator = source.reading.separator = _separator(lines, numbers)
+    spaced = (" ".join(line.split()) for line in lines) if separator == " " else lines
+    trimmed = enumerate((line.rstrip(f"{separator} \t") for line in spaced), start=1)
+    most_lines = LINES_PER_ROW * most_rows
+    filled = dict(
+        islice(((n, line) for n, line in trimmed if line and not line.startswith("```")), most_lines)
+    )
+    gaps = max((re.sub('"[^"]*"', "", line).count(separator) for line in filled.values()), default=0)
+    if gaps >= most_columns or len(filled) == most_lines:
+        return None
+    # pandas takes the width from the first row, so an empty one goes first. Quoted separators may widen it.
+    width = min(most_columns, max((line.count(separator) for line in filled.values()), default=0) + 2)
     try:
-        for raw in reader:
-            cells = [cell.strip().replace("\n", " ") for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield Row(reader.line_num, cells)
-    except csv.Error as error:
-        raise ValueError(f"line {reader.line_num} is not a row of a table ({error})") from None
+        cells = pd.read_csv(
+            io.StringIO("\n".join([separator.join(['""'] * width), *filled.values()])),
+            sep=separator,
+            engine="c" if separator.isascii() else "python",
+            header=None,
+            dtype=object,
+            na_filter=False,
+            skipinitialspace=True,
+            nrows=most_rows + 2,
+        )[1:].fillna("")
+    except pd.errors.ParserError:
+        line = next((n for n, text in filled.items() if text.count('"') % 2), 1)
+        raise ValueError(f"line {line}: a quotation mark is not closed. Is the file truncated?") from None
+    # A quoted cell may run over several lines.
+    heights = [1 + "".join(row).count("\n") for row in cells.to_numpy().tolist()]
+    tidy = np.frompyfunc(lambda cell: cell.strip().replace("\n", " "), 1, 1)
+    return pd.DataFrame(
+        tidy(cells.to_numpy()), np.array(list(filled))[np.cumsum([0, *heights])[:-1]], dtype=object
+    )
 
 
-def is_number(cell: str) -> bool:
-    return _value(cell, decimal_comma=False) is not None or _value(cell, decimal_comma=True) is not None
-
-
-def count_numbers(row: Row) -> int:
-    return sum(map(is_number, row.cells))
-
-
-def read_numbers(rows: Sequence[Row], *, small: bool = False) -> list[list[float]]:
-    """Every cell as a finite number, all with one decimal mark. If `small`, no number has thousands."""
-    marked = {cell for row in rows for cell in row.cells if "," in cell}
-    grouped = all(_value(cell, decimal_comma=False) is not None for cell in marked)
-    decimal_comma = bool(marked) and (small or not grouped)
-    if marked and not decimal_comma and all(_value(c, True) is not None for row in rows for c in row.cells):
-        line, cell = next((row.line, cell) for row in rows for cell in row.cells if cell in marked)
-        raise ValueError(
-            f"line {line}: {cell!r} is ambiguous, since its comma may mark decimals or thousands: "
-            "save the numbers with a decimal point and no thousands separator"
-        )
-
-    def number(cell: str, line: int) -> float:
-        value = _value(cell, decimal_comma)
-        if value is not None and math.isfinite(value):
-            return value
-        if not cell:
-            raise ValueError(f"line {line}: a number is missing (an empty cell, or a truncated file)")
-        if value is None and is_number(cell):
-            raise ValueError(f"line {line}: {cell!r} has another decimal mark than the rest of the file")
-        raise ValueError(f"line {line}: {cell[:40]!r} is not a finite number")
-
-    return [[number(cell, row.line) for cell in row.cells] for row in rows]
-
-
-def _value(cell: str, decimal_comma: bool) -> float | None:
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", _THOUSANDS_SPACE.sub("", cell)).translate(_TYPOGRAPHY)
-    if decimal_comma:
-        cell = cell.translate(_SWAP_MARKS)
-    return float(cell.replace(",", "")) if _WITH_POINT.fullmatch(cell) else None
+def _trimmed(cells: pd.DataFrame) -> pd.DataFrame:
+    """Without empty rows, and without empty columns at either side."""
+    filled = cells.to_numpy() != ""
+    columns = np.flatnonzero(filled.any(axis=0))
+    inside = cells.iloc[filled.any(axis=1), columns[0] : columns[-1] + 1] if columns.size else pd.DataFrame()
+    return inside.set_axis(range(1, inside.shape[1] + 1), axis=1)

@@ -2,19 +2,31 @@
 
 from pathlib import Path
 
-from tcnn_lib.files.saving import csv_bytes, save
-from tcnn_lib.files.tables import file_lines
+from tcnn_lib.files.saving import save_table
+from tcnn_lib.files.source import ColumnChoices, opened
 from tcnn_lib.jobshop import layouts, spreadsheets
-from tcnn_lib.jobshop.shop import Schedule, Shop, plain
+from tcnn_lib.jobshop.shop import Schedule, Shop
 
 
-def read(path: str | Path, *, content: bytes | None = None) -> Shop:
-    """A shop from the OR-Library's layout, Taillard's layout, or a CSV with a row per operation.
+def read(
+    path: str | Path,
+    *,
+    content: bytes | None = None,
+    columns: ColumnChoices | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> Shop:
+    """A shop from a CSV or a workbook with a row per operation, or from the OR-Library's or Taillard's layout.
 
-    Pass `content` for an upload that is not on disk: `path` then only names it in messages.
+    Print `shop.reading` to see how it was read. The options are those of `tsp.read`, and the keys of `columns`
+    are job, machine, duration, step and unit.
     """
-    with file_lines(path, content) as lines:
-        return spreadsheets.parse_shop(lines) or layouts.parse_shop(lines)
+    with opened(path, content, columns, decimal, encoding, sheet) as source:
+        is_layout = not source.columns and layouts.recognises(source.lines)
+        shop = layouts.parse_shop(source) if is_layout else spreadsheets.parse_shop(source)
+        shop.reading = source.reading
+        return shop
 
 
 def write_schedule(path: str | Path, schedule: Schedule, *, overwrite: bool = False) -> None:
@@ -23,12 +35,4 @@ def write_schedule(path: str | Path, schedule: Schedule, *, overwrite: bool = Fa
         raise ValueError(
             f"there is no schedule to write: got {schedule!r}, and expected one such as runs.best"
         )
-    shop = schedule.shop
-    rows = [
-        [name, step, shop.machine_names[machine], duration, start, plain(start + duration)]
-        for name, job, starts in zip(shop.job_names, shop.jobs, schedule.starts, strict=True)
-        for step, ((machine, duration), start) in enumerate(zip(job, starts, strict=True))
-    ]
-    save(
-        path, csv_bytes([["job", "step", "machine", "duration", "start", "end"], *rows]), overwrite=overwrite
-    )
+    save_table(path, schedule.table(), overwrite=overwrite)

@@ -8,22 +8,38 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from tcnn_lib.files.tables import Row, is_number, read_numbers
+from tcnn_lib.files.numbers import Row, is_number
+from tcnn_lib.files.source import Source
+from tcnn_lib.files.tables import TITLE_ROWS
 from tcnn_lib.jobshop.shop import MAX_OPERATIONS, Shop
 
-CSV_ADVICE = "For a CSV of operations, add a header that names the columns job, machine and duration"
+OR_LIBRARY = "the OR-Library's layout: pairs of a machine and a duration"
+TAILLARD = "Taillard's layout: a block of durations, and a block of machines"
 _SEPARATOR = re.compile(r"[\s;|，；]+")
 
 
-def parse_shop(lines: list[str]) -> Shop:
+def recognises(lines: list[str]) -> bool:
+    """Whether the first line of numbers gives the sizes, and is not a row of a table or a title above one."""
     labels: dict[str, int] = {}
-    rows = list(islice(_rows_of_numbers(lines, labels), 2 * MAX_OPERATIONS + 2))
-    if not rows:
-        raise ValueError(f"found no line of numbers. {CSV_ADVICE}")
-    header, *body = rows
-    sizes = read_numbers([header])[0]
-    if len(sizes) not in (2, 4, 6) or not all(size >= 1 and size.is_integer() for size in sizes[:2]):
-        raise ValueError(f"line {header.line} should hold the numbers of jobs and of machines. {CSV_ADVICE}")
+    rows = list(islice(_rows_of_numbers(lines[: 10 * TITLE_ROWS], labels), 2))
+    if not rows or len(rows[0].cells) not in (2, 4, 6):
+        return False
+    if labels or (len(rows[0].cells) > 2 and "seed" in "".join(lines[: rows[0].line]).lower()):
+        return True
+    line = rows[0].line
+    beside = [*[text for text in lines[: line - 1] if text.strip()][-1:], *lines[line : line + 1]]
+    marks = "".join(set(lines[line - 1]) & set(",;\t|，；"))
+    if marks and any(re.search(rf"^[^#]*\w[^\d{marks}]*[{marks}][ \"]*[^\W\d]", text) for text in beside):
+        return False  # a header, with the same separator
+    return len(rows[0].cells) not in [len(row.cells) for row in rows[1:] if len(row.cells) > 2]
+
+
+def parse_shop(source: Source) -> Shop:
+    labels: dict[str, int] = {}
+    header, *body = islice(_rows_of_numbers(source.lines, labels), 2 * MAX_OPERATIONS + 2)
+    sizes = source.numbers([header])[0]
+    if not all(size >= 1 and size.is_integer() for size in sizes[:2]):
+        raise ValueError(f"line {header.line} should hold the numbers of jobs and of machines")
     n, m = int(sizes[0]), int(sizes[1])
     if n * m > MAX_OPERATIONS:
         raise ValueError(
@@ -35,8 +51,8 @@ def parse_shop(lines: list[str]) -> Shop:
     if sum(widths) > 2 * n * m and len(body) != n:
         raise ValueError(f"there are more numbers than {n} jobs on {m} machines need: keep one shop per file")
     if "times" in labels or len(sizes) > 2 or widths == [m] * 2 * n:
-        return _taillard(body, n, m, labels, labelled="times" in labels or len(sizes) > 2)
-    return _or_library(body, n, m)
+        return _taillard(source, body, n, m, labels, labelled="times" in labels or len(sizes) > 2)
+    return _or_library(source, body, n, m)
 
 
 def _rows_of_numbers(lines: list[str], labels: dict[str, int]) -> Iterator[Row]:
@@ -57,10 +73,10 @@ def _rows_of_numbers(lines: list[str], labels: dict[str, int]) -> Iterator[Row]:
                 yield Row(number, cells)
 
 
-def _or_library(body: list[Row], n: int, m: int) -> Shop:
+def _or_library(source: Source, body: list[Row], n: int, m: int) -> Shop:
     if len(body) != n:
         if sum(len(row.cells) for row in body) == 2 * n * m:
-            return _wrapped(body, n, m)
+            return _wrapped(source, body, n, m)
         raise ValueError(f"{n} jobs are announced, but {len(body)} lines follow: is the file truncated?")
     widths = [len(row.cells) for row in body]
     for row in body:
@@ -71,26 +87,30 @@ def _or_library(body: list[Row], n: int, m: int) -> Shop:
             f"line {body[-1].line} has {widths[-1]} numbers, and not {2 * m}: is the file truncated? "
             "If the job really is shorter, use a CSV of operations"
         )
-    numbers = read_numbers(body)
+    numbers = source.numbers(body)
+    source.has_layout(OR_LIBRARY)
     return _shop([row[::2] for row in numbers], [row[1::2] for row in numbers], body, m, first_machine=0)
 
 
-def _taillard(body: list[Row], n: int, m: int, labels: dict[str, int], labelled: bool) -> Shop:
+def _taillard(
+    source: Source, body: list[Row], n: int, m: int, labels: dict[str, int], labelled: bool
+) -> Shop:
     if [len(row.cells) for row in body] != [m] * 2 * n:
         odd = next((row for row in body if len(row.cells) != m), None)
         found = f"line {odd.line} has {len(odd.cells)} numbers" if odd else f"there are {len(body)} lines"
         raise ValueError(f"expected {2 * n} lines of {m} numbers, but {found}: is the file truncated?")
     if labels.get("machines", 0) < labels.get("times", 0) and "machines" in labels:
         body = body[n:] + body[:n]
-    numbers = read_numbers(body)
+    numbers = source.numbers(body)
     if not labelled and not _are_routes(numbers[n:], m):
-        return _wrapped(body, n, m)
+        return _wrapped(source, body, n, m)
+    source.has_layout(TAILLARD)
     return _shop(numbers[n:], numbers[:n], body[n:], m, first_machine=1)
 
 
-def _wrapped(body: list[Row], n: int, m: int) -> Shop:
+def _wrapped(source: Source, body: list[Row], n: int, m: int) -> Shop:
     """With no help from the lines, the layout is the one in which every job visits every machine once."""
-    flat = [number for row in read_numbers(body) for number in row]
+    flat = [number for row in source.numbers(body) for number in row]
     halves = [flat[start : start + m] for start in range(0, len(flat), m)]
     pairs = [flat[start : start + 2 * m] for start in range(0, len(flat), 2 * m)]
     readings = [(halves[n:], halves[:n]), ([job[::2] for job in pairs], [job[1::2] for job in pairs])]
@@ -100,6 +120,7 @@ def _wrapped(body: list[Row], n: int, m: int) -> Shop:
             "it is ambiguous which numbers are machines. Put each job on one line, as machine, duration, ..., "
             "or label Taillard's two blocks with lines that say Times and Machines"
         )
+    source.has_layout(TAILLARD if sound[0] is readings[0] else OR_LIBRARY)
     return _shop(*sound[0], body[:1] * n, m, first_machine=0)
 
 

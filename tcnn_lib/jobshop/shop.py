@@ -6,12 +6,14 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from tcnn_lib.core.compiling import kernel
 from tcnn_lib.core.problem import Landscape, Problem
 from tcnn_lib.core.runs import format_cost
 from tcnn_lib.core.validation import finite_array, require_number, require_whole
+from tcnn_lib.files.source import Reading
 
 MAX_OPERATIONS = 10_000
 LONGEST_DURATION = 1e11  # whole numbers stay exact when 10,000 of them are added
@@ -43,6 +45,7 @@ class Shop(Problem["Schedule"]):
     """
 
     lowest_cost = 0
+    reading: Reading | None = None  # how it was read, if it comes from a file
 
     def __init__(
         self,
@@ -182,6 +185,18 @@ class Schedule:
             if not holding:
                 return path
             path.insert(0, holding[0])
+
+    def table(self) -> pd.DataFrame:
+        """A row per operation, job after job."""
+        shop = self.shop
+        rows = [
+            [name, step, shop.machine_names[machine], duration, start, plain(start + duration)]
+            for name, job, starts in zip(shop.job_names, shop.jobs, self.starts, strict=True)
+            for step, ((machine, duration), start) in enumerate(zip(job, starts, strict=True))
+        ]
+        return pd.DataFrame(
+            rows, columns=["job", "step", "machine", "duration", "start", "end"], dtype=object
+        )
 
     def __repr__(self) -> str:
         return f"Schedule of {len(self.shop)} operations, with makespan {format_cost(self.makespan)}"

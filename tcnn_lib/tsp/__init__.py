@@ -6,7 +6,7 @@ from tcnn_lib.tsp.cities import Cities, Tour
 from tcnn_lib.tsp.encoding import decode, encode, encode_1985, tour_lengths
 from tcnn_lib.tsp.exact import Exact
 from tcnn_lib.tsp.examples import airports, four_cities, random_airports, random_cities, ten_cities
-from tcnn_lib.tsp.files import read, read_tour, write_tour
+from tcnn_lib.tsp.files import read, read_tour, write_route, write_tour
 from tcnn_lib.tsp.genetic import Genetic
 from tcnn_lib.tsp.rivals import AnnealedTwoOpt, RestartedTwoOpt, TabuTwoOpt
 from tcnn_lib.tsp.softassign import SoftAssign
@@ -37,5 +37,6 @@ __all__ = [
     "solve",
     "ten_cities",
     "tour_lengths",
+    "write_route",
     "write_tour",
 ]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
@@ -13,6 +14,7 @@ from tcnn_lib.core.energy import Energy
 from tcnn_lib.core.problem import Landscape, Problem
 from tcnn_lib.core.runs import format_cost
 from tcnn_lib.core.validation import finite_array
+from tcnn_lib.files.source import Reading
 from tcnn_lib.tsp import encoding
 from tcnn_lib.tsp.proof import shortest_tour
 
@@ -48,12 +50,14 @@ class Cities(Problem["Tour"]):
     distances:    a symmetric matrix, with a row and a column per city.
     coordinates:  a row per city, for drawing only, or None if there is no map.
     geographic:   whether the coordinates are (longitude, latitude), and not (x, y).
+    reading:      how they were read, if they come from a file.
     """
 
     names: list[str]
     distances: NDArray[np.float64]
     coordinates: NDArray[np.float64] | None = None
     geographic: bool = False
+    reading: Reading | None = None
 
     lowest_cost = 0
 
@@ -62,7 +66,7 @@ class Cities(Problem["Tour"]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """By way of the constructor, so that the distances stay read-only in another process."""
-        return type(self), (self.names, self.distances, self.coordinates, self.geographic)
+        return type(self), (self.names, self.distances, self.coordinates, self.geographic, self.reading)
 
     @classmethod
     def from_coordinates(cls, xy: ArrayLike, names: Iterable[object] | None = None) -> Self:
@@ -115,7 +119,7 @@ class Cities(Problem["Tour"]):
         return len(self.names)
 
     def __repr__(self) -> str:
-        return f"Cities({len(self)}: {_abridged(self.names, ', ', 8)})"
+        return f"Cities({len(self)}: {', '.join(self.names[:8])}{', ...' * (len(self) > 8)})"
 
     def tour(self, order: ArrayLike) -> "Tour":
         """The closed tour that visits the cities in this order. Cities count from 0."""
@@ -179,9 +183,21 @@ class Tour:
     def names(self) -> list[str]:
         return [self.cities.names[city] for city in self.order]
 
+    def table(self) -> pd.DataFrame:
+        """A row per stop. The last row's distance is the way back to the first."""
+        cities = self.cities
+        table = pd.DataFrame({"stop": range(1, len(cities) + 1), "name": self.names, "number": self.order})
+        if cities.coordinates is not None:
+            x, y = cities.coordinates[self.order].T
+            table = table.assign(latitude=y, longitude=x) if cities.geographic else table.assign(x=x, y=y)
+        table["km to next" if cities.geographic else "distance to next"] = cities.distances[
+            self.order, np.roll(self.order, -1)
+        ]
+        return table
+
     def __repr__(self) -> str:
         unit = " km" if self.cities.geographic else ""
-        return f"Tour of length {format_cost(self.length)}{unit}: {_abridged(self.names, ' → ', 30)}"
+        return f"Tour of length {format_cost(self.length)}{unit}: {' → '.join(self.names)}"
 
 
 def _points(values: ArrayLike, columns: str) -> NDArray[np.float64]:
@@ -196,7 +212,3 @@ def _names(names: Iterable[object] | None, count: int) -> list[str]:
     if len(labels) != count:
         raise ValueError(f"there are {count} cities but {len(labels)} names")
     return labels
-
-
-def _abridged(names: list[str], joint: str, most: int) -> str:
-    return joint.join(names if len(names) <= most else [*names[:most], "..."])

@@ -1,213 +1,217 @@
-"""Cities from a table: coordinates, with or without names and a header, or a distance matrix."""
+"""Cities from a table: what its headings can say, and which columns could change their meaning."""
 
 import re
-from itertools import islice
+from collections import Counter
+from functools import partial
 
-from tcnn_lib.files.tables import (
-    FAILED_NUMBER,
-    Row,
-    count_numbers,
-    headed,
-    is_number,
-    read_numbers,
-    split_rows,
-)
-from tcnn_lib.tsp.cities import MAX_CITIES, Cities, check_count
+from tcnn_lib.files.columns import Columns, Doubt, Role, counts_rows
+from tcnn_lib.files.headers import holds_numbers
+from tcnn_lib.files.measures import SIDE_OF, degrees
+from tcnn_lib.files.numbers import is_number
+from tcnn_lib.files.saving import CONVERTED
+from tcnn_lib.files.source import Source
+from tcnn_lib.files.tables import TITLE_ROWS, name_key, read_table
+from tcnn_lib.files.totals import without_totals
+from tcnn_lib.tsp import matrices
+from tcnn_lib.tsp.cities import MAX_CITIES, Cities
 
-HEADINGS = {
-    "latitude": "lat latitude breite breitengrad latitud latitudine 纬度 緯度 北纬",
-    "longitude": "lon long lng longitude länge längengrad longitud longitudine 经度 經度 东经",
-    "x": "x xcoord xcoordinate xpos easting x坐标 x轴 横坐标",
-    "y": "y ycoord ycoordinate ypos northing y坐标 y轴 纵坐标",
-    "name": "name cityname city town place label stadt ort 城市 名称 城市名称 城市名 地名 地点",
-    "id": "id no number index node 序号 编号",
-}
-SUMMARIES = {"total", "totals", "grand total", "sum", "summe", "average", "mean", "合计", "总计", "平均"}
-NO_DISTANCE = {"", "-", "–", "—"}
-ZERO = re.compile(r"[0０]([.,．][0０]*)?([eE][+-]?0+)?")
-UNIT = re.compile(r"|[-–—°]|[(\[].*[)\]]|k?m|[cm]m|mi|miles?|deg|degrees?|°[NE]|度|米|公里|千米", re.I)
-MAX_HEADER_ROWS = 50
+DEGREES, PLANE, HEMISPHERES = ("latitude", "longitude"), ("x", "y"), ("north_south", "east_west")
+LATITUDE = r"(\b(gps|geo)?lat\b|lat+itud|\bbreite|纬度|緯度|[北南]纬)"
+LONGITUDE = r"(\b(gps|geo)?(lon|long|lng)\b|longt?itud|\bla[e]?nge|经度|經度|[东西]经)"
+SIDE = r"(hem\w*|dir\w*|ref|side|半球|方向)"
+LENGTH = re.compile(r"\b([kcm]?m|mi|miles?|ft|feet|metres|meters)\b|千米|公里|米")
+ID = r"(.* )?(id|no|nr|number|code|index|node)|.*[序编]号"
+TELLS_APART = 0.9  # a few towns may share a name, as they do in any large list
 
 
-def parse_cities(lines: list[str]) -> Cities:
-    rows = _rows_within_limit(lines)
-    start = next((i for i, row in enumerate(rows) if count_numbers(row) >= 2), None)
-    if start is None:
-        raise ValueError("found no row with two numbers: each city needs two coordinates, or its distances")
-    if cities := _named_matrix(rows, start) or _matrix(rows, start):
-        return cities
-    for header in range(start - 1, -1, -1):
-        if cities := _headed_coordinates(rows[header], rows[header + 1 :]):
-            return cities
-    return _bare_coordinates(rows, start)
+def _holds_sides(sides: str, table: Columns, column: int) -> bool:
+    return {SIDE_OF.get(name_key(cell)) for cell in table.body[column] if cell} <= set(sides)
 
 
-def _rows_within_limit(lines: list[str]) -> list[Row]:
-    rows: list[Row] = []
-    for row in islice(split_rows(lines), MAX_CITIES + MAX_HEADER_ROWS + 1):
-        rows.append(row)
-        if len(row.cells) > MAX_CITIES + 1 or len(rows) > MAX_CITIES + MAX_HEADER_ROWS:
-            raise ValueError(f"line {row.line}: there are too many cities, and the limit is {MAX_CITIES:,}")
-    indent = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(row.line, row.cells[indent:]) for row in rows] if indent else rows
-
-
-def _named_matrix(rows: list[Row], start: int) -> Cities | None:
-    """The cities, if every name down one column also heads a column. The two orders may differ."""
-    for above, header in enumerate(rows[:start], start=1):
-        column_of = {cell: column for column, cell in enumerate(header.cells) if cell and not is_number(cell)}
-        body = rows[above:]
-        for side in range(len(header.cells)) if len(body) >= 3 else ():
-            if not all(row.cell(side) in column_of for row in body):
-                continue
-            names = [row.cell(side) for row in body]
-            if len(set(names)) < len(names):
-                return None
-            for name, column in column_of.items():
-                if column != side and name not in names and _is_numeric(body, column):
-                    raise ValueError(f"{name!r} has a column of distances but no row: is the file truncated?")
-            square = [Row(row.line, [row.cell(column_of[name]) for name in names]) for row in body]
-            return Cities.from_distances(read_numbers(_full_square(square, 0)), names)
-    return None
-
-
-def _matrix(rows: list[Row], start: int) -> Cities | None:
-    """The cities, if the table ends in a square with nothing on its diagonal."""
-    width = max(len(row.cells) for row in rows[start:])
-    # A blank diagonal can leave the last column empty, so the square may be one wider than the cells.
-    for offset, n in [(1, width - 1), (0, width), (1, width)]:
-        first = len(rows) - n
-        if n < 3 or not 0 <= first <= start + 1:
-            continue
-        body = rows[first:]
-        diagonal = [row.cell(offset + i) for i, row in enumerate(body)]
-        if not all(cell in NO_DISTANCE or ZERO.fullmatch(cell) for cell in diagonal):
-            continue
-        across = rows[first - 1].cells[-n:] if first and len(rows[first - 1].cells) >= n else None
-        down = [row.cell(0) for row in body] if offset else None
-        if across and _columns(rows[first - 1]) and (across != down if down else n == 3):
-            continue  # three cities under a header such as id, x, y
-        if offset and first and _starts_the_matrix(rows[first - 1], diagonal[0]):
-            continue
-        if across and down and across != down and sorted(across) == sorted(down):
-            raise ValueError(
-                "the matrix lists its cities in one order down the side and another across the top"
-            )
-        check_count(n)
-        return Cities.from_distances(read_numbers(_full_square(body, offset)), down or across)
-    return None
-
-
-def _starts_the_matrix(row: Row, diagonal: str) -> bool:
-    """Whether a row of numbers is the first city's distances, and not a header that numbers the cities."""
-    counting = row.cells[1:] in (
-        [str(i) for i in range(first, first + len(row.cells) - 1)] for first in (0, 1)
+def _holds_minutes(table: Columns, column: int) -> bool:
+    """Whole degrees, each with a column of numbers beside it."""
+    whole = all(cell.lstrip("-").isdecimal() for row in table.rows(*DEGREES) for cell in row.cells)
+    beside = [table.used[role] + 1 for role in DEGREES]
+    return (
+        whole and column in beside and all(c in table.unused and holds_numbers(table.body[c]) for c in beside)
     )
-    numbers = all(is_number(cell) or cell in NO_DISTANCE for cell in row.cells)
-    return numbers and row.cells[0] == diagonal and (is_number(diagonal) or not counting)
 
 
-def _full_square(body: list[Row], offset: int) -> list[Row]:
-    """A road atlas prints only one triangle of its matrix: mirror it."""
-    square = [(row.cells[offset:] + [""] * len(body))[: len(body)] for row in body]
-    upper_blank = all(cell in NO_DISTANCE for i, cells in enumerate(square) for cell in cells[i + 1 :])
-    lower_blank = all(cell in NO_DISTANCE for i, cells in enumerate(square) for cell in cells[:i])
-    for i, cells in enumerate(square):
-        cells[i] = "0" if cells[i] in NO_DISTANCE else cells[i]
-        for j in range(i + 1, len(body)) if upper_blank else range(i) if lower_blank else ():
-            cells[j] = square[j][i]
-    return [Row(row.line, cells) for row, cells in zip(body, square, strict=True)]
+def _changes_the_plane(table: Columns, column: int) -> bool:
+    """A third coordinate, or a unit, that differs between the rows."""
+    cells = set(map(name_key, table.body[column]))
+    said = re.fullmatch(r"(.* )?(z|units?|zone)( .*)?|单位", table.words[column])
+    return len(cells) > 1 and bool(said or all(map(LENGTH.fullmatch, cells)))
 
 
-def _headed(header: Row, meaning: str) -> list[int]:
-    return headed(header, HEADINGS[meaning])
+NORTH_SOUTH = Doubt(partial(_holds_sides, "NS"), "{} may give the hemisphere. If it does, head it N/S")
+EAST_WEST = Doubt(partial(_holds_sides, "EW"), "{} may give the hemisphere. If it does, head it E/W")
+MINUTES = Doubt(
+    _holds_minutes, "{} may hold minutes of arc. An angle must be in one cell, as in 51.5 or 51°30′N"
+)
+NOT_FLAT = Doubt(
+    _changes_the_plane, "{} may be a height or a unit. Points must lie in one plane, and have one unit"
+)
+ROLES = {
+    "latitude": Role(rf"(?!.*({LONGITUDE}|\b{SIDE}|\brad)).*{LATITUDE}.*", numeric=True, doubts=[MINUTES]),
+    "longitude": Role(rf"(?!.*({LATITUDE}|\b{SIDE}|\brad)).*{LONGITUDE}.*", numeric=True),
+    "north_south": Role(
+        rf"(.* )?(n|north) ?(or )?(s|south)|(?=.*{LATITUDE}).*{SIDE}.*|南北.*", doubts=[NORTH_SOUTH]
+    ),
+    "east_west": Role(
+        rf"(.* )?(e|east) ?(or )?(w|west)|(?=.*{LONGITUDE}).*{SIDE}.*|东西.*", doubts=[EAST_WEST]
+    ),
+    "x": Role(r"(.* )?(x|xcoord\w*|xpos|easting|横坐标)( .*)?", numeric=True, doubts=[NOT_FLAT]),
+    "y": Role(r"(.* )?(y|ycoord\w*|ypos|northing|纵坐标)( .*)?", numeric=True),
+    "name": Role(
+        r"((city|town|place) ?)?names?|city|cities|towns?|places?|label|stadt|ort|城市名?称?|名称|地名|地点",
+        r".*(name|city|town|place|locality|location|stop|site|station|stadt|名|城市).*",
+    ),
+}
 
 
-def _columns(header: Row) -> tuple[list[int], list[int], bool] | None:
-    """The candidates for each coordinate, and whether they are degrees."""
-    for pair in [("latitude", "longitude"), ("x", "y")]:
-        first, second = (_headed(header, meaning) for meaning in pair)
-        if first and second and first != second:
-            return first, second, pair[0] == "latitude"
-    return None
+def parse_cities(source: Source) -> Cities:
+    limit = f"the limit is {MAX_CITIES:,} cities"
+    cells = read_table(
+        source, most_rows=MAX_CITIES, most_columns=MAX_CITIES + TITLE_ROWS, limit=limit, numbers=2
+    )
+    if not source.columns and (cities := matrices.by_names(cells, source)):
+        return cities
+    table = Columns(cells, source, ROLES, [*DEGREES, *PLANE])
+    if not source.columns and not table.known and (cities := matrices.by_shape(cells, source)):
+        return cities
+    if not table.known and not any(holds_numbers(table.body[column]) for column in table.filled):
+        raise ValueError("found no row with two numbers: each city needs two coordinates, or its distances")
+    pair = _pair(table)
+    if not table.line and not set(pair) & set(source.columns):
+        _take_two_bare_columns(table)
+    else:
+        table.choose(pair, HEMISPHERES if pair == DEGREES else (), advice=_advice(table))
+    labels = _choose_names(table)
+    table.settle_doubts([*DEGREES, *HEMISPHERES] if pair == DEGREES else PLANE)
+    points = without_totals(table, labels, pair, _degrees if pair == DEGREES else _points)
+    names = _told_apart(table.text("name")) if labels else None
+    kind = "places on the Earth, in degrees. Distances are great circles, in km"
+    if pair == PLANE:
+        kind = "points in a plane, and not degrees. Distances are straight lines"
+    source.reading.notes.append(f"These are {len(points):,} {kind}.")
+    return (Cities.from_latitude_longitude if pair == DEGREES else Cities.from_coordinates)(points, names)
 
 
-def _headed_coordinates(header: Row, body: list[Row]) -> Cities | None:
-    found = _columns(header)
-    if not found:
-        return None
-    first, second, geographic = found
-    if len(first) > 1 or len(second) > 1:
-        clash = ", ".join(repr(header.cells[column]) for column in max(first, second, key=len))
-        raise ValueError(f"line {header.line}: the columns {clash} all look like one coordinate: keep one")
-    columns = first + second
-    if all(UNIT.fullmatch(cell) for cell in body[0].cells):
-        body = body[1:]
-    for row in body:
-        if len(row.cells) > len(header.cells) and is_number(row.cells[-1]):
-            raise ValueError(
-                f"line {row.line} has more cells than the header: does a name or a number hold the separator?"
-            )
-    others = [column for column in range(len(header.cells)) if column not in columns]
-    text = [column for column in others if not _is_numeric(body, column) and body[0].cell(column)]
-    labels = [c for c in _headed(header, "name") + text + _headed(header, "id") if c in others]
-    return _coordinates(body, columns, labels[0] if labels else None, geographic)
+def _pair(table: Columns) -> tuple[str, str]:
+    """The reader's choice, or else the pair of which more is headed. Of equals, degrees."""
+    chosen = [
+        pair for pair in (DEGREES, PLANE) if any(table.source.columns.get(role) is not None for role in pair)
+    ]
+    if len(chosen) > 1:
+        table.refuse("choose either latitude and longitude, or x and y")
+    return max(
+        chosen or ([DEGREES, PLANE] if table.line else [PLANE]),
+        key=lambda pair: sum(bool(table.candidates(role)) for role in pair),
+    )
 
 
-def _bare_coordinates(rows: list[Row], start: int) -> Cities:
-    """Without headings that we know, only two columns of numbers can be taken for x and y."""
-    body = rows[start:]
-    filled = [c for c in range(max(len(row.cells) for row in body)) if any(row.cell(c) for row in body)]
-    numeric = [column for column in filled if _is_numeric(body, column)]
-    labels = [column for column in filled if column not in numeric]
-    if len(numeric) == 3 and [row.cell(numeric[0]) for row in body] in (
-        [str(number) for number in range(first, first + len(body))] for first in (0, 1)
-    ):
-        labels.append(numeric.pop(0))
-    if len(numeric) != 2:
+def _advice(table: Columns) -> str:
+    """What else a table with no headed coordinates may be."""
+    for column in table.filled:
+        if re.fullmatch(r"\D*\d.*?[,; ] ?-?\d+\.\d+\D*", table.body[column].iloc[-1][:100]):
+            return f"Column {column} seems to hold two numbers in each cell: give each a column of its own"
+    down = table.body[table.filled[0]] if table.filled else []
+    if len(headed := set(down) & set(table.headings.values())) >= 2 and set(down) - headed:
+        return f"If this is a matrix, {min(set(down) - headed)!r} has a row but no column"
+    if {"from", "to"} <= set(table.words.values()) or {"source", "target"} <= set(table.words.values()):
+        return "This seems to list distances pair by pair: put them in a square table, with a row and a column per city"
+    return (
+        "For points in a plane, the columns are x and y. A matrix must be square, with zeros on its diagonal"
+    )
+
+
+def _take_two_bare_columns(table: Columns) -> None:
+    """With no header, only two adjacent columns of numbers can be x and y. There may be row numbers, and names."""
+    first = table.body.iloc[0][table.filled].tolist()
+    if first == [
+        "",
+        "0",
+        "1",
+    ]:  # pandas heads columns that have no names 0, 1, and its row numbers with nothing
+        table.body = table.body.iloc[1:]
+    elif counts_rows(first) and first[0] == "0":
         raise ValueError(
-            f"line {body[0].line}: found {len(body)} rows with {len(numeric)} columns of numbers. A distance "
-            "matrix must be square, with zeros on its diagonal: is it truncated? For coordinates, add a header "
-            "that names the columns x and y, or latitude and longitude"
+            f"line {table.body.index[0]} may be a city, or a header that numbers the columns. "
+            "Put the header x,y above it if it is a city, and in its place if it is not"
         )
-    # A first city with a broken number must be reported, and not dropped as if it were a title.
-    while (
-        start and len(rows[start - 1].cells) >= max(2, numeric[1]) and _has_number(rows[start - 1], numeric)
-    ):
-        start -= 1
-    if start:
-        for meaning, partner in [
-            ("x", "y"),
-            ("y", "x"),
-            ("latitude", "longitude"),
-            ("longitude", "latitude"),
-        ]:
-            if (
-                set(_headed(rows[start - 1], meaning)) & set(filled)
-                and len(rows[start - 1].cells) > numeric[1]
-            ):
-                raise ValueError(
-                    f"line {rows[start - 1].line}: a column holds {meaning}, but none holds {partner}"
-                )
-    return _coordinates(rows[start:], numeric, labels[0] if labels else None, geographic=False)
+    body = table.body
+    numeric = [
+        column
+        for column in table.filled
+        if 2 * sum(map(is_number, body[column])) > sum(map(bool, body[column]))
+    ]
+    others = len(table.filled) - len(numeric)
+    if len(numeric) == 3 and counts_rows(body[numeric[0]]):
+        del numeric[0]
+    if len(numeric) != 2 or numeric[1] != numeric[0] + 1 or others > 1:
+        cause = (
+            f"line {body.index[0]}: found {len(body)} rows with {len(numeric)} columns of plain numbers, and no header. "
+            "A distance matrix must be square, with zeros on its diagonal: is it truncated? "
+            "For coordinates, add a header that names the columns x and y, or latitude and longitude"
+        )
+        table.refuse(cause, example=dict.fromkeys(PLANE, ...))
+    table.used.update(zip(PLANE, numeric, strict=True))
+    table.choose(())
 
 
-def _has_number(row: Row, columns: list[int]) -> bool:
-    cells = [row.cell(column) for column in columns]
-    return any(map(is_number, cells)) or all(map(FAILED_NUMBER.fullmatch, cells))
+def _choose_names(table: Columns) -> list[int]:
+    """The first of the candidates that tells the rows apart."""
+    found = table.candidates("name") if "name" in table.source.columns else _name_candidates(table)
+    share = {column: len(set(table.body[column]) - {""}) / len(table.body) for column in found}
+    if found:
+        table.used["name"] = max(found, key=lambda column: min(share[column], TELLS_APART))
+    return [table.used["name"]] if found else []
 
 
-def _is_numeric(body: list[Row], column: int) -> bool:
-    return 2 * sum(is_number(row.cell(column)) for row in body) > len(body)
+def _name_candidates(table: Columns) -> list[int]:
+    """Columns that are headed as names, then any others with words that are no dates, then ids."""
+
+    def headed(pattern: str, among: list[int]) -> list[int]:
+        return [column for column in among if re.fullmatch(pattern, table.words[column])]
+
+    name, body = ROLES["name"], table.body
+    free = [
+        c for c in table.unused if not any(d.arises(table, c) for d in (NORTH_SOUTH, EAST_WEST, NOT_FLAT))
+    ]
+    worded = [column for column in free if not CONVERTED.fullmatch(body[column].iloc[0])]
+    ids = headed(ID, free) if table.line else free
+    return [*headed(name.clear, table.unused), *headed(name.vague, worded), *worded, *ids]
 
 
-def _coordinates(body: list[Row], columns: list[int], label: int | None, geographic: bool) -> Cities:
-    for row in body[-1:]:
-        for cell in row.cells:
-            if cell.lower().rstrip(":：") in SUMMARIES:
-                raise ValueError(
-                    f"line {row.line}: {cell!r} looks like a summary and not a city: delete that row"
-                )
-    points = read_numbers([Row(row.line, [row.cell(c) for c in columns]) for row in body], small=geographic)
-    names = None if label is None else [row.cell(label) or str(i) for i, row in enumerate(body)]
-    return (Cities.from_latitude_longitude if geographic else Cities.from_coordinates)(points, names)
+def _told_apart(names: list[str]) -> list[str]:
+    """The second Springfield becomes "Springfield (2)", and a blank name the city's number."""
+    seen: Counter[str] = Counter()
+    labels = []
+    for number, name in enumerate(names):
+        seen[name] += 1
+        labels.append(str(number) if not name else name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return labels
+
+
+def _points(table: Columns) -> list[list[float]]:
+    units = [LENGTH.findall(table.words[table.used[role]]) for role in PLANE]
+    if all(units) and units[0] != units[1]:
+        table.refuse("x and y have different units: convert one of them")
+    return table.source.numbers(table.rows(*PLANE))
+
+
+def _degrees(table: Columns) -> list[list[float]]:
+    """A hemisphere may stand in the cell, in a column of its own, or in the heading, as in "Longitude (W)"."""
+    rows = table.rows(*DEGREES)
+    for axis, (role, hemisphere) in enumerate(zip(DEGREES, HEMISPHERES, strict=True)):
+        in_heading = re.fullmatch(
+            r"(?:\w+ (?:deg\w* )?(s|south|w|west)|(南纬|西经).*)", table.words[table.used[role]]
+        )
+        sides = [in_heading[in_heading.lastindex or 0]] * len(rows) if in_heading else []
+        sides = table.text(hemisphere) if hemisphere in table.used else sides
+        for row, side in zip(rows, sides, strict=False):
+            if name_key(side) not in SIDE_OF:
+                raise ValueError(f"line {row.line}: {side[:20]!r} is not a hemisphere: write N, S, E or W")
+            row.cells[axis] += f" {side}"
+    return degrees(table.source, rows)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from tcnn_lib.files.tables import Row, read_numbers
+from tcnn_lib.files.numbers import Row
+from tcnn_lib.files.source import Source
 from tcnn_lib.tsp.cities import Cities, Tour, check_count, checked_array
 
 Array = NDArray[np.float64]
@@ -19,6 +20,7 @@ _TELLTALE = re.compile(
     re.I,
 )
 _KEYWORD = re.compile(r"\s*(?:(\w+_SECTION|EOF)\b\s*:?|([A-Z]\w*)\s*:)\s*(.*)", re.I)
+_FURTHER_RULE = re.compile("FIXED_EDGES|EDGE_DATA|CAPACITY|DISTANCE|VEHICLES|SALESMEN|GTSP_SETS")
 
 
 def _nearest_whole(d: Array) -> Array:
@@ -74,19 +76,18 @@ LAYOUTS: dict[str, Callable[[Any, Any], Any]] = {
 class _Document:
     """The `KEY : value` entries of a file, and the lines of each of its sections."""
 
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, source: Source) -> None:
+        self.source = source
         self.entries: dict[str, str] = {}
         self.sections: dict[str, list[tuple[int, str]]] = {}
         section: list[tuple[int, str]] = []  # text above the first section is a title, and is dropped
-        for number, line in enumerate(lines, start=1):
+        for number, line in enumerate(source.lines, start=1):
             if keyword := _KEYWORD.match(line):
                 heading, key, line = keyword.groups()
                 if key:
                     self.entries[key.upper()] = (line.upper().split() or [""])[0]
                     continue
-                if heading.upper() == "EOF":
-                    break
-                section = self.sections.setdefault(heading.upper(), [])
+                section = [] if heading.upper() == "EOF" else self.sections.setdefault(heading.upper(), [])
             if line.strip() and not line.startswith("```"):
                 section.append((number, line))
 
@@ -107,26 +108,29 @@ class _Document:
 
     def numbers(self, section: str) -> Array:
         """All the numbers in a section, wherever its lines happen to wrap."""
-        return np.concatenate([[], *read_numbers(self.rows(section))])
+        return np.concatenate([[], *self.source.numbers(self.rows(section))])
 
 
 def recognises(lines: list[str]) -> bool:
     return any(_TELLTALE.match(line) for line in lines[:100])
 
 
-def parse_cities(lines: list[str]) -> Cities:
-    document = _Document(lines)
+def parse_cities(source: Source) -> Cities:
+    document = _Document(source)
     kind = document.entries.get("TYPE", "TSP")
     if kind != "TSP":
         meaning = {"ATSP": " (asymmetric)", "TOUR": " (a tour: use tsp.read_tour)"}.get(kind, "")
         raise ValueError(f"TYPE is {kind}{meaning}, and only the symmetric TSP can be read as cities")
-    if "FIXED_EDGES_SECTION" in document.sections:
-        raise ValueError("a FIXED_EDGES_SECTION is not supported: the tours found would ignore it")
+    _refuse_what_would_be_ignored(document)
     n = document.dimension()
     check_count(n)
     names = [str(node) for node in range(1, n + 1)]
 
     distance_type = document.entry("EDGE_WEIGHT_TYPE")
+    kind = {"GEO": "degrees and minutes on the Earth", "EXPLICIT": "a matrix"}.get(
+        distance_type, "coordinates, not degrees"
+    )
+    source.has_layout(f"TSPLIB's layout, with {n:,} cities and {distance_type} distances ({kind})")
     if distance_type == "EXPLICIT":
         cities = Cities.from_distances(_matrix(document, n), names)
         if "DISPLAY_DATA_SECTION" in document.sections:
@@ -145,6 +149,21 @@ def parse_cities(lines: list[str]) -> Cities:
     return Cities(names, measure(points), points[:, :2])
 
 
+def _refuse_what_would_be_ignored(document: _Document) -> None:
+    understood = {"NODE_COORD_SECTION", "DISPLAY_DATA_SECTION", "TOUR_SECTION"}
+    if document.entries.get("EDGE_WEIGHT_TYPE", "EXPLICIT") == "EXPLICIT":
+        understood.add("EDGE_WEIGHT_SECTION")
+    others = [
+        name
+        for name, lines in document.sections.items()
+        if name not in understood and any(text.strip() != "-1" for _, text in lines)
+    ]
+    for name in [*others, *filter(_FURTHER_RULE.fullmatch, document.entries)][:1]:
+        raise ValueError(
+            f"its {name} is not supported: it would change the problem, and the tours found would ignore it"
+        )
+
+
 def _check_amount(section: str, found: int, needed: int, things: str) -> None:
     if found != needed:
         cause = "the file is truncated, or DIMENSION is wrong" if found < needed else "DIMENSION is wrong"
@@ -160,7 +179,7 @@ def _nodes(document: _Document, section: str, n: int, axes: int) -> Array:
                 f"{' '.join(row.cells)[:60]!r}: is the file truncated?"
             )
     _check_amount(section, len(rows), n, "cities")
-    table = checked_array("coordinates", read_numbers(rows))
+    table = checked_array("coordinates", document.source.numbers(rows))
     return table[np.argsort(_from_zero(table[:, 0], section)), 1:]
 
 
@@ -186,8 +205,8 @@ def _matrix(document: _Document, n: int) -> Array:
     return np.where(listed, d, d.T)
 
 
-def parse_tour(lines: list[str], cities: Cities) -> Tour:
-    document = _Document(lines)
+def parse_tour(source: Source, cities: Cities) -> Tour:
+    document = _Document(source)
     if "DIMENSION" in document.entries and document.dimension() != len(cities):
         raise ValueError(f"this is a tour of {document.dimension():,} cities, not of {len(cities):,}")
     nodes = document.numbers("TOUR_SECTION")

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from tcnn_lib.files.tables import text_of
+from tcnn_lib.files.source import detected
 from tcnn_tools.homework.names import from_a_platform, owners
 
 MAX_FILE_BYTES = 50_000_000
@@ -92,7 +92,7 @@ def _members(archive: zipfile.ZipFile) -> Iterator[Found]:
     """Unless a name is marked as UTF-8, zipfile takes it for an old DOS encoding. All are decoded together."""
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     unmarked = [entry for entry in entries if not entry.flag_bits & UTF8_FLAG]
-    decoded = text_of(b"//\n".join(entry.orig_filename.encode("cp437") for entry in unmarked)) or ""
+    decoded = str(detected(b"//\n".join(entry.orig_filename.encode("cp437") for entry in unmarked)) or "")
     names = dict(zip(unmarked, decoded.split("//\n"), strict=False))
     for entry in entries:
         name = names.get(entry) or entry.filename

@@ -5,8 +5,9 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
+from tcnn_lib.files.numbers import Row, decimal_mark, read_numbers
 from tcnn_lib.files.saving import csv_bytes, replace_whole, without_guard
-from tcnn_lib.files.tables import Row, file_lines, read_numbers
+from tcnn_lib.files.source import opened
 
 COLUMNS = ["key", "student", "question", "out of", "marks", "comment", "answer"]
 
@@ -27,8 +28,8 @@ class Sheet:
         self.rows: dict[str, dict[str, str]] = {}
         self.marks: dict[str, float] = {}
         if path.exists():
-            with file_lines(path) as lines:
-                self._read(lines)
+            with opened(path) as source:
+                self._read(source.lines)
 
     def entry(self, student: str, question: str, out_of: float, answer: str) -> Marked:
         """The lecturer's verdict so far. An answer that is new gets a row."""
@@ -74,7 +75,8 @@ class Sheet:
                 raise ValueError(f"line {number} has no key of its own: put the key back, or delete that row")
             self.rows[key] = row
             if row.get("marks"):
-                [[marks, most]] = read_numbers([Row(number, [row["marks"], row["out of"]])], small=True)
+                typed = [Row(number, [row["marks"], row["out of"]])]
+                [[marks, most]] = read_numbers(typed, decimal_mark(typed, small=True))
                 if not 0 <= marks <= most:
                     raise ValueError(f"line {number}: {marks:g} marks is outside 0 to {most:g}")
                 self.marks[key] = marks
