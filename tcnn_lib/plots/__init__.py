@@ -7,8 +7,9 @@ from tcnn_lib.plots.estimates import bands, bars, coverage, strips
 from tcnn_lib.plots.graphs import labelling
 from tcnn_lib.plots.orbits import cobweb, density, zooms
 from tcnn_lib.plots.planes import flow, heatmap, landscape, picture_rows, pictures, regions
-from tcnn_lib.plots.shops import cost_tree, gantt, shop_frame, shop_matrix
+from tcnn_lib.plots.shops import cost_tree, shop_frame, shop_matrix
 from tcnn_lib.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
+from tcnn_lib.plots.timetables import gantt
 from tcnn_lib.plots.tours import energy_history, legs, network_frame, neuron_grid, tour
 
 __all__ = [

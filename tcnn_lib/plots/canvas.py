@@ -16,7 +16,7 @@ from PIL import Image
 from tcnn_lib.plots.style import FONTS, CourseAxes, CourseFigure
 
 WIDTH_INCHES, DPI = 10.0, 100
-LONGEST_LABEL = 24
+LONGEST_LABEL = 32
 
 
 def figure(
@@ -44,9 +44,15 @@ def axes(ax: Axes | None, **settings: Any) -> Axes:
 def drawable_labels(names: Sequence[str]) -> list[str]:
     """A name that no installed font can draw gives way to its number."""
     return [
-        name[:LONGEST_LABEL] if set(map(ord, name)) <= _drawable() else str(number)
+        _shortened(name) if set(map(ord, name)) <= _drawable() else str(number)
         for number, name in enumerate(names)
     ]
+
+
+def _shortened(name: str) -> str:
+    """In its middle, since long names that begin alike often differ at their ends."""
+    half = LONGEST_LABEL // 2
+    return name if len(name) <= LONGEST_LABEL else f"{name[:half]}…{name[1 - half :]}"
 
 
 @cache

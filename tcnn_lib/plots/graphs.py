@@ -6,15 +6,14 @@ import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from tcnn_lib.graphs import Clique, Labelling, MaxCut
 from tcnn_lib.plots.canvas import drawable_labels, figure
+from tcnn_lib.plots.labels import HALO
 from tcnn_lib.plots.style import AS_TYPED, COLOURS, GREY, ORANGE, RED
 
 MOST_NAMES, MOST_SPRINGS = 40, 1000  # beyond that, laying out by springs takes too long
-HALO = withStroke(linewidth=3, foreground="white")
 SHAPES = "os^DvP*X<>ph"
 
 

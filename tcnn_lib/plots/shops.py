@@ -1,69 +1,19 @@
-"""Schedules, and the matrices and trees that they come from."""
+"""The matrices and trees that schedules come from."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from tcnn_lib.core.runs import format_cost
-from tcnn_lib.jobshop import Schedule, Shop
+from tcnn_lib.jobshop import Shop
 from tcnn_lib.jobshop.shop import clashes
-from tcnn_lib.plots.canvas import axes, drawable_labels, figure
+from tcnn_lib.plots.canvas import axes, figure
 from tcnn_lib.plots.diagrams import arrow, node, sheet
 from tcnn_lib.plots.planes import heatmap
-from tcnn_lib.plots.style import AS_TYPED, RED
-
-# Pale, so that black labels read on them. Past six jobs they repeat, and the label tells jobs apart.
-JOB_COLOURS = ("#8CC3E6", "#F3C966", "#7FCEB9", "#EAAE80", "#E5BCD3", "#C4C4C4")
-MOST_LABELS = 120
-
-
-def gantt(schedule: Schedule, *, marked: Sequence[int] = (), ax: Axes | None = None, **settings: Any) -> Axes:
-    """A row per machine, and a bar per operation, labelled with its job. `marked` operations get a thick edge."""
-    title = f"makespan {format_cost(schedule.makespan)}"
-    settings.setdefault("title", title)
-    return timetable(schedule.shop, schedule.times, marked=marked, ax=ax, **settings)
-
-
-def timetable(
-    shop: Shop,
-    times: ArrayLike,
-    *,
-    marked: Sequence[int] = (),
-    codes: bool = False,
-    ax: Axes | None = None,
-    **settings: Any,
-) -> Axes:
-    """A Gantt chart of any start times. Bars that overlap on a machine step aside, so that both show."""
-    ops, begin = shop.operations, np.asarray(times, dtype=float)
-    end, row, half = begin + ops.duration, ops.machine.astype(float), np.full(len(shop), 0.4)
-    order = np.lexsort((end, begin, ops.machine))
-    for a, b in zip(order, order[1:], strict=False):
-        if ops.machine[a] == ops.machine[b] and begin[b] < end[a]:
-            row[a], row[b], half[[a, b]] = ops.machine[a] - 0.2, ops.machine[b] + 0.2, 0.2
-    limits = {"xlim": (0, end.max() * 1.01 or 1), "ylim": (ops.machines - 0.4, -0.6)}
-    ax = axes(ax, **{"xlabel": "time", "ylabel": "machine"} | limits | settings)
-    corners = np.array(
-        [[begin, row - half], [end, row - half], [end, row + half], [begin, row + half]]
-    ).transpose(2, 0, 1)
-    colours = [JOB_COLOURS[job % len(JOB_COLOURS)] for job in ops.job]
-    ax.add_collection(PolyCollection(list(corners), facecolors=colours, edgecolors="black", linewidths=0.5))
-    ax.add_collection(
-        PolyCollection(list(corners[list(marked)]), facecolors="none", edgecolors="black", linewidths=3)
-    )
-    if ops.machines <= 20:
-        ax.set_yticks(range(ops.machines), drawable_labels(shop.machine_names), **AS_TYPED)
-    jobs = drawable_labels(shop.job_names)
-    names = shop.codes if codes else [jobs[job] for job in ops.job]
-    for op in range(len(shop)) if len(shop) <= MOST_LABELS else ():
-        if ops.duration[op] >= 0.011 * len(names[op]) * ax.get_xlim()[1]:
-            place = ((begin[op] + end[op]) / 2, row[op])
-            ax.text(*place, names[op], ha="center", va="center", fontsize=11, **AS_TYPED)
-    return ax
+from tcnn_lib.plots.style import RED
+from tcnn_lib.plots.timetables import JOB_COLOURS, timetable
 
 
 def shop_matrix(

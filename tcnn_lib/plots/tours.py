@@ -13,10 +13,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from tcnn_lib.core.runs import Trace, format_cost
 from tcnn_lib.plots.canvas import axes, drawable_labels, figure
+from tcnn_lib.plots.labels import PointNames
 from tcnn_lib.plots.style import AS_TYPED, BLUE, COLOURS, RED
 from tcnn_lib.tsp import Cities, Tour, decode
 
-MOST_LABELS = 30
+FEW = 30
+MAP_INCHES = 5  # with its title, it fits the window of a laptop of 1366 x 768
 OPENING_SWEEPS = 30  # the energy of a random start is huge, and would flatten the rest of the curve
 
 
@@ -25,8 +27,11 @@ def tour(
 ) -> Axes:
     if route is None:
         raise ValueError("there is no tour to draw: no run was valid")
-    ax, xy = _map(route.cities, ax, names, {"title": _caption(route)} | settings)
-    ax.plot(*xy[[*route.order, route.order[0]]].T, color=BLUE, linewidth=width)
+    ax, xy = _map(route.cities, ax, {"title": _caption(route)} | settings)
+    loop = xy[[*route.order, route.order[0]]]
+    ax.plot(*loop.T, color=BLUE, linewidth=width)
+    if names:
+        _name(route.cities, ax, xy, np.stack([loop[:-1], loop[1:]], axis=1))
     return ax
 
 
@@ -43,13 +48,15 @@ def legs(
     """What outputs v have in mind, tour or not: a leg is as dark as its two neurons are jointly on."""
     outputs = np.asarray(v)
     title = f"{heading}\n{_caption(decode(cities, outputs))}".strip()
-    ax, xy = _map(cities, ax, names, {"title": title} | settings)
+    ax, xy = _map(cities, ax, {"title": title} | settings)
     shares = outputs / np.maximum(1, outputs.sum(axis=0))  # or a start with everything on would look sure
     onward = shares @ np.roll(shares, -1, axis=1).T
     strength = np.triu(onward + onward.T, k=1)
     pairs = np.argwhere(strength > 0.02)
     shades = [(*to_rgb(colour), min(1.0, float(strength[a, b])) ** 0.7) for a, b in pairs]
     ax.add_collection(LineCollection(list(xy[pairs]), colors=shades, linewidths=2.5))
+    if names:
+        _name(cities, ax, xy, np.empty((0, 2, 2)))  # avoiding no leg, the names hold still in a film
     return ax
 
 
@@ -102,7 +109,7 @@ def _caption(route: Tour | None) -> str:
     return f"tour of {format_cost(route.length)}" + (" km" if route.cities.geographic else "")
 
 
-def _map(cities: Cities, ax: Axes | None, names: bool, settings: dict[str, Any]) -> tuple[Axes, NDArray[Any]]:
+def _map(cities: Cities, ax: Axes | None, settings: dict[str, Any]) -> tuple[Axes, NDArray[Any]]:
     """Draw the cities. Those known only by their distances stand on a circle."""
     xy, aspect, labels = cities.coordinates, 1.0, ("x", "y")
     if xy is None:
@@ -111,13 +118,17 @@ def _map(cities: Cities, ax: Axes | None, names: bool, settings: dict[str, Any])
         settings = {"xticks": [], "yticks": []} | settings
     elif cities.geographic:
         aspect, labels = 1 / max(0.2, np.cos(np.radians(xy[:, 1].mean()))), ("longitude (°)", "latitude (°)")
-    ax = figure(height=6)[1] if ax is None else ax
+    ax = figure(height=MAP_INCHES)[1] if ax is None else ax
     ax.set(**{"xlabel": labels[0], "ylabel": labels[1]} | settings)
     ax.set_aspect(aspect, adjustable="datalim")
-    ax.margins(0.12)
+    ax.margins(0.12 if len(cities) <= FEW else 0.05)
     ax.locator_params(nbins=4)
     ax.plot(*xy.T, "o", color="black", markersize=5 if len(cities) <= 100 else 1.5, zorder=3)
-    if names and len(cities) <= MOST_LABELS:
-        for label, point in zip(drawable_labels(cities.names), xy, strict=True):
-            ax.annotate(label, point, (4, 4), textcoords="offset points", fontsize=11, **AS_TYPED)
     return ax, xy
+
+
+def _name(cities: Cities, ax: Axes, xy: NDArray[Any], legs: NDArray[Any]) -> None:
+    n = len(cities)
+    if n > FEW and not cities.reading and cities.names == list(map(str, range(n))):
+        return  # the numbers of made-up cities tell nobody anything
+    PointNames(ax, xy, cities.names, legs if n <= 1000 else legs[:0])  # more legs are too short to matter
