@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_MS = 120_000
+PATIENCE_MS = 40_000
 CONFIGURATION = """
 c.LabApp.expose_app_in_browser = True
 c.LabApp.news_url = None
@@ -81,3 +81,37 @@ def present(page):
     page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
     command(page, "deck:start")
     expect(page.locator("body")).to_have_attribute("data-jp-deck-mode", "presenting")
+
+
+def go_to(page, code):
+    """Select the cell that holds this text, which brings it into view."""
+    page.evaluate(
+        """async code => { const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.sharedModel.source.includes(code));
+            await notebook.scrollToItem(notebook.activeCellIndex, "start") }""",
+        code,
+    )
+    return page.locator(".jp-NotebookPanel:visible .jp-Cell", has_text=code).first
+
+
+def run_cell(page, code):
+    cell = go_to(page, code)
+    command(page, "notebook:run-cell")
+    return cell
+
+
+def upload(page, part, *paths):
+    with page.expect_file_chooser() as chooser:
+        part.locator("button.widget-upload").click()
+    chooser.value.set_files(paths)
+
+
+def paste_and_run(page, code):
+    """As the lessons say: the + button, paste, Shift+Enter. Returns the new cell."""
+    page.locator("[data-command='notebook:insert-cell-below']:visible").first.click()
+    page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active .cm-content").click()
+    page.keyboard.insert_text(code)
+    page.keyboard.press("Shift+Enter")
+    cell = page.locator(".jp-NotebookPanel:visible .jp-CodeCell", has_text=code.splitlines()[0]).last
+    expect(cell.locator(".jp-InputPrompt")).to_have_text(re.compile(r"\d"))
+    return cell

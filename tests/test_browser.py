@@ -1,5 +1,5 @@
 import pytest
-from lab import CHROMIUM, command, jupyter_lab, present, run_all, when_ready
+from lab import CHROMIUM, command, jupyter_lab, present, run_all, run_cell, upload, when_ready
 from playwright.sync_api import expect
 
 
@@ -22,16 +22,11 @@ def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(
         lesson.locator(".widget-play button").first.click()
         assert picture.screenshot() != before
 
-        def upload(path):
-            with page.expect_file_chooser() as chooser:
-                lesson.locator("button.widget-upload").click()
-            chooser.value.set_files(path)
-
-        upload(saved("name,x,y\nA,0,0\nB,3\nC,1,1\nD,2,1"))
+        upload(page, lesson, saved("name,x,y\nA,0,0\nB,3\nC,1,1\nD,2,1"))
         expect(lesson.get_by_text("cities.csv: line 3")).to_be_visible()
-        upload(saved("城市;x;y\n北京;0;0\n天津;3;4\n上海;3;0\n武汉;0;4", encoding="gbk"))
+        upload(page, lesson, saved("城市;x;y\n北京;0;0\n天津;3;4\n上海;3;0\n武汉;0;4", encoding="gbk"))
         expect(lesson.get_by_text("Tour of length 14:")).to_contain_text("天津")
-        expect(lesson.locator("img.widget-image").last).to_be_visible()
+        expect(lesson.get_by_alt_text("The best tour of your cities.")).to_be_visible()
         expect(lesson.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
         # The same file as a deck: no code, and the slider still works.
@@ -52,16 +47,12 @@ def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(
 def test_a_student_starts_halfway_and_then_uploads_a_large_wrong_file(tmp_path):
     with jupyter_lab(tmp_path) as page:
         lesson = when_ready(page, "00_start_here.ipynb")
-        page.evaluate("""() => { const notebook = jupyterapp.shell.currentWidget.content;
-            notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.sharedModel.source.includes("def race")) }""")
-        command(page, "notebook:run-cell")
+        run_cell(page, "def race")
         expect(lesson.get_by_text("If 'explore' comes from a cell above")).to_be_visible()
 
         run_all(page, "00_start_here.ipynb")
         (tmp_path / "film.csv").write_bytes(bytes(range(256)) * 50_000)
-        with page.expect_file_chooser() as chooser:
-            lesson.locator("button.widget-upload").click()
-        chooser.value.set_files(tmp_path / "film.csv")
+        upload(page, lesson, tmp_path / "film.csv")
         expect(lesson.get_by_text("ValueError: film.csv")).to_be_visible()
 
         # Tomorrow the kernel is gone, and the saved lesson must show pictures, not "model not found".

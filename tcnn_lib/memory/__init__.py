@@ -2,6 +2,7 @@
 
 from tcnn_lib.memory.dense import DenseMemory, attend
 from tcnn_lib.memory.hopfield import HopfieldMemory, Recall
+from tcnn_lib.memory.images import photographs, read_picture
 from tcnn_lib.memory.patterns import corrupt, overlap, pictures, random_patterns
 
 __all__ = [
@@ -11,6 +12,8 @@ __all__ = [
     "attend",
     "corrupt",
     "overlap",
+    "photographs",
     "pictures",
     "random_patterns",
+    "read_picture",
 ]

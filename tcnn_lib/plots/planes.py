@@ -119,7 +119,7 @@ def pictures(
         top, left = number // columns * (high + above) + above, number % columns * (wide + gap)
         sheet[top : top + high, left : left + wide] = (image - low) / span
         if number < len(titles):
-            ax.text(left + wide / 2 - 0.5, top - 0.6, titles[number], ha="center", va="bottom")
+            ax.text(left + wide / 2 - 0.5, top - 0.6, titles[number], ha="center", va="bottom", **AS_TYPED)
     ax.imshow(sheet, cmap="Greys", vmin=-0.15, vmax=1, interpolation="nearest")
     ax.set_axis_off()
     return ax

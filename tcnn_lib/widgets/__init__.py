@@ -1,6 +1,18 @@
-"""Interactive figures and their controls."""
+"""Interactive figures, their controls, and boxes for the reader's own files."""
 
-from tcnn_lib.widgets.controls import Sketchpad, choice, slider, timeline
-from tcnn_lib.widgets.figures import Explorer, FileBox, explore
+from tcnn_lib.widgets.boxes import FileBox, ProblemBox
+from tcnn_lib.widgets.controls import choice, slider, timeline
+from tcnn_lib.widgets.drawing import Album, Sketchpad
+from tcnn_lib.widgets.figures import Explorer, explore
 
-__all__ = ["Explorer", "FileBox", "Sketchpad", "choice", "explore", "slider", "timeline"]
+__all__ = [
+    "Album",
+    "Explorer",
+    "FileBox",
+    "ProblemBox",
+    "Sketchpad",
+    "choice",
+    "explore",
+    "slider",
+    "timeline",
+]

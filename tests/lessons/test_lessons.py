@@ -3,16 +3,18 @@
 import importlib
 import os
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import course
+import numpy as np
 import pytest
 from support import ROOT
 
 from tcnn_lib.teaching import check
 from tcnn_lib.teaching.exercises import judges
 from tcnn_lib.teaching.feedback import Status
-from tcnn_lib.widgets import Explorer
+from tcnn_lib.widgets import Album, Explorer, Sketchpad
 
 SEED = int(os.environ.get("TCNN_SEED", 1))
 
@@ -80,6 +82,10 @@ def test_every_control_works_at_both_ends_and_after_run_all(number, variables):
 
 
 def ends_of(control):
+    if isinstance(control, Sketchpad):
+        return [np.full_like(control.value, ink) for ink in (-1, 1)]
+    if isinstance(control, Album):
+        return [replace(control.value, chosen=control.menu.options[end]) for end in (0, -1)]
     if hasattr(control, "max"):
         return [control.min, control.max]
     return control.options if isinstance(control.value, str) else [control.options[0], control.options[-1]]

@@ -21,3 +21,12 @@ def claims(lesson):
     random, digits = ([np.mean(curve) for curve in by_rule.values()] for by_rule in lesson.recalled.values())
     assert random == sorted(random) and digits == sorted(digits) and np.all(np.less(digits, random))
     assert lesson.recalled["random"]["projection"][-1][0] < 80
+    assert np.array_equal(lesson.photo_rows["projection"], lesson.photos)
+    assert sum(map(np.array_equal, lesson.photo_rows["hebb"], lesson.photos)) <= 4
+    share = {trial: np.mean(counts) / 9 for trial, counts in lesson.came_back.items()}
+    assert share["photographs", "hebb"] < 0.35 and share["shuffled", "hebb"] > 0.9
+    assert share["photographs", "projection"] > 0.97
+    assert (
+        lesson.likeness["shuffled"] < 0.07
+        and lesson.likeness["photographs"] > 3 * lesson.likeness["shuffled"]
+    )
