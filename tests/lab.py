@@ -66,6 +66,10 @@ def when_ready(page, lesson):
                      return context?.path === name && context.sessionContext.kernelDisplayStatus === "idle" }""",
         arg=lesson,
     )
+    return current(page)
+
+
+def current(page):
     return page.locator(f"[id='{page.evaluate('jupyterapp.shell.currentWidget.id')}']")
 
 
@@ -91,7 +95,7 @@ def go_to(page, code):
             await notebook.scrollToItem(notebook.activeCellIndex, "start") }""",
         code,
     )
-    return page.locator(".jp-NotebookPanel:visible .jp-Cell", has_text=code).first
+    return current(page).locator(".jp-Cell", has_text=code).first
 
 
 def run_cell(page, code):
@@ -108,10 +112,10 @@ def upload(page, part, *paths):
 
 def paste_and_run(page, code):
     """As the lessons say: the + button, paste, Shift+Enter. Returns the new cell."""
-    page.locator("[data-command='notebook:insert-cell-below']:visible").first.click()
-    page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active .cm-content").click()
+    current(page).locator(".jp-NotebookPanel-toolbar [data-command='notebook:insert-cell-below']").click()
+    current(page).locator(".jp-CodeCell.jp-mod-active .cm-content", has_not_text=re.compile(r"\S")).click()
     page.keyboard.insert_text(code)
     page.keyboard.press("Shift+Enter")
-    cell = page.locator(".jp-NotebookPanel:visible .jp-CodeCell", has_text=code.splitlines()[0]).last
+    cell = current(page).locator(".jp-CodeCell", has_text=code.splitlines()[0]).last
     expect(cell.locator(".jp-InputPrompt")).to_have_text(re.compile(r"\d"))
     return cell

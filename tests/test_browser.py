@@ -26,7 +26,9 @@ def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(
         expect(lesson.get_by_text("cities.csv: line 3")).to_be_visible()
         upload(page, lesson, saved("城市;x;y\n北京;0;0\n天津;3;4\n上海;3;0\n武汉;0;4", encoding="gbk"))
         expect(lesson.get_by_text("Tour of length 14:")).to_contain_text("天津")
-        expect(lesson.get_by_alt_text("The best tour of your cities.")).to_be_visible()
+        expect(
+            lesson.locator(".jp-Cell", has_text="def solve_mine").locator(".jp-RenderedImage img")
+        ).to_be_visible()
         expect(lesson.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
         # The same file as a deck: no code, and the slider still works.

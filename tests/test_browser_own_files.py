@@ -7,7 +7,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from lab import CHROMIUM, command, go_to, jupyter_lab, paste_and_run, run_cell, upload, when_ready
+from lab import CHROMIUM, command, current, go_to, jupyter_lab, paste_and_run, run_cell, upload, when_ready
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -76,7 +76,7 @@ def test_forty_towns_are_read_another_way_solved_saved_and_still_there_tomorrow(
     page.wait_for_function("window.jupyterapp?.shell.currentWidget?.content?.widgets?.length")
     box = go_to(page, "def solve_mine")
     expect(box.get_by_text("Tour of length")).to_contain_text(" → ".join(route["name"]))
-    expect(box.get_by_alt_text("The best tour of your cities.")).to_be_visible()
+    expect(box.locator(".jp-RenderedImage img")).to_be_visible()
 
 
 def test_the_plan_that_is_saved_and_proved_is_the_readers_and_interrupt_stops_the_box(lab, saved):
@@ -87,13 +87,13 @@ def test_the_plan_that_is_saved_and_proved_is_the_readers_and_interrupt_stops_th
     expect(paste_and_run(page, save + "  # too soon")).to_contain_text("the box holds no answer")
     assert not (folder / "plan.csv").exists()
 
-    large = jobshop.random_shop(30, 10, seed=0)
-    jobshop.write_schedule(folder / "large.csv", large.dispatch(np.arange(300)))
+    large = jobshop.random_shop(60, 60, seed=0)
+    jobshop.write_schedule(folder / "large.csv", large.dispatch(np.arange(3600)))
     go_to(page, "def solve_mine")
     box.get_by_placeholder("or type the path").fill("large.csv")
     page.keyboard.press("Enter")
     expect(box.get_by_text("Working on large.csv")).to_be_visible()
-    page.locator("[data-command='notebook:interrupt-kernel']:visible").click()
+    current(page).locator("[data-command='notebook:interrupt-kernel']").click()
     expect(box.get_by_text("Stopped, with no result")).to_be_visible(timeout=30_000)
 
     upload(

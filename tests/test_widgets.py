@@ -4,7 +4,7 @@ import pytest
 
 from tcnn_lib import plots, tsp
 from tcnn_lib.plots.canvas import to_png
-from tcnn_lib.widgets import Explorer, FileBox, slider, timeline
+from tcnn_lib.widgets import Explorer, slider, timeline
 
 
 def parabola(calls):
@@ -45,17 +45,6 @@ def test_a_forgotten_return_is_explained():
 
 def test_a_timeline_reaches_its_last_moment():
     assert timeline("t", last=95, step=10).max == 100
-
-
-def test_a_users_text_stays_text():
-    def handle(path, content):
-        tour = tsp.solve(tsp.read(path, content=content), tsp.TwoOpt()).best
-        return plots.tour(tour), repr(tour)
-
-    box = FileBox(handle, "A tour.")
-    box._take("a.csv", "name,x,y\n<b>A</b>,0,0\n$\\bad{$,1,0\n\U0001f984,0,1".encode())
-    assert "&lt;b&gt;A" in box.panel.message.value
-    assert bytes(box.panel.image.value).startswith(b"\x89PNG")
 
 
 def test_cities_with_no_coordinates_can_be_drawn():

@@ -64,18 +64,11 @@ class FileBox:
             self.message.value = status("Type the path of a file first.")
 
     def _take(self, path: str, content: bytes | None) -> None:
-        self._forget()  # the last result does not belong to this file
-        self.message.value = status(f"Working on {path} ...")
-        self._progress.clear_output()
+        self.file = path
         with self._progress:
             try:
-                self.file = self.path.value = path if content is None else str(keep(path, content))
-                kept = (
-                    "" if content is None else f"Your upload is kept beside this notebook, as {self.file}\n"
-                )
-                drawing, text = self.handle(self.file, content)
-                self._show(to_png(figure_of(drawing)), kept + text)
-                self.message.value = ""
+                self._forget()  # the last result does not belong to this file
+                self._work(content)
             except KeyboardInterrupt:
                 self._forget()
                 self.message.value = status(
@@ -84,6 +77,17 @@ class FileBox:
             except Exception as error:
                 self._forget()
                 self.message.value = error_status(error)
+
+    def _work(self, content: bytes | None) -> None:
+        kept = ""
+        if content is not None:
+            self.file = self.path.value = str(keep(self.file, content))
+            kept = f"Your upload is kept beside this notebook, as {self.file}\n"
+        self._progress.clear_output()
+        self.message.value = status(f"Working on {self.file} ...")
+        drawing, text = self.handle(self.file, content)
+        self._show(to_png(figure_of(drawing)), kept + text)
+        self.message.value = ""
 
     def _forget(self) -> None:
         self.downloads.value = ""

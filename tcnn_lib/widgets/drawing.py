@@ -62,7 +62,7 @@ class Album(ui.HBox):
         self.examples, self.file = {name: as_spins(picture) for name, picture in examples.items()}, Path(file)
         self.side = len(next(iter(self.examples.values())))
         self.pad = Sketchpad(np.full((self.side, self.side), -1), brush=max(1, self.side // 13))
-        wide = {"width": "220px"}
+        wide = {"width": "200px"}
         self.store = ui.Button(description="Store the drawing", layout=wide)
         self.upload = ui.FileUpload(
             description="Upload photographs", accept="image/*", multiple=True, layout=wide
@@ -78,7 +78,7 @@ class Album(ui.HBox):
             self.forget,
             self.message,
         ]
-        super().__init__([self.pad, ui.VBox(side)], layout={"flex_flow": "row wrap", "width": "490px"})
+        super().__init__([self.pad, ui.VBox(side)], layout={"flex_flow": "row wrap", "width": "470px"})
         self.store.on_click(lambda _: self._change(self._store_drawing))
         self.upload.observe(self._uploaded, "value")
         self.forget.on_click(lambda _: self._change(self._forget_chosen))
@@ -107,7 +107,9 @@ class Album(ui.HBox):
         drawing = np.array(self.pad.value)
         if (drawing < 0).all():
             return "Draw something first."
-        return self._add(own, "drawing", drawing)
+        report = self._add(own, "drawing", drawing)
+        self.pad.value = _rows(np.full_like(drawing, -1))
+        return report
 
     def _store_photographs(self, own: dict[str, Picture]) -> str:
         uploads, self.upload.value, reports = self.upload.value, (), []

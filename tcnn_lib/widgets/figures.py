@@ -11,10 +11,12 @@ from matplotlib.figure import Figure
 
 from tcnn_lib.plots.canvas import display_png, figure_of, to_png
 from tcnn_lib.widgets.controls import Timeline
+from tcnn_lib.widgets.drawing import Album
 from tcnn_lib.widgets.panel import Panel, view
 
 GATHER_SECONDS = 0.01
 FRAME_MILLISECONDS = 160
+BAR = {"flex_flow": "row wrap", "align_content": "flex-start"}
 
 Draw = Callable[..., Figure | Axes]
 
@@ -36,7 +38,11 @@ class Explorer:
         for control in self.controls.values():
             control.observe(self._request_redraw, "value")
         rows = [_with_play_button(c) if isinstance(c, Timeline) else c for c in self.controls.values()]
-        bar = ui.HBox(rows, layout={"flex_flow": "row wrap"})
+        albums = [
+            row for row in rows if isinstance(row, Album)
+        ]  # which are tall, and have the rest beside them
+        rest = ui.HBox([row for row in rows if row not in albums], layout=BAR | {"flex": "1 1 400px"})
+        bar = ui.HBox([*albums, rest], layout=BAR)
         self.widget = ui.VBox([bar, self.panel.image, self.panel.message])
 
     def render(self, **changes: Any) -> bytes:
