@@ -52,7 +52,7 @@ def test_forty_towns_are_read_another_way_solved_saved_and_still_there_tomorrow(
     box = run_cell(page, "def solve_mine")
     upload(page, box, saved("\n".join(["Plaats,Oost,Noord", *rows]), "towns.csv"))
     expect(box.get_by_text("no heading says")).to_contain_text("2 'Oost', 3 'Noord'")
-    for role, column in [("x", "'Oost'"), ("y", "'Noord'")]:
+    for role, column in [("x", "2: Oost"), ("y", "3: Noord")]:
         box.get_by_label(role, exact=True).select_option(label=column)
     box.get_by_role("button", name="Read again").click()
     expect(box.get_by_text("Tour of length")).to_contain_text("x from 'Oost'")

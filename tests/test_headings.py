@@ -82,6 +82,9 @@ def test_a_messy_sheet_equals_its_clean_twin_or_is_refused_for_the_right_cause(n
         table("City,Lat,Lat dir,Lon,Lon dir", NAME, UNSIGNED[0], "south|North|S", UNSIGNED[1], "w|e|e"),
         table("City,Lat,Lon", NAME, "S12.5|N 41.75|32S", "W77.25|12.5|115.75 east"),
         table("City,Lat,Lon", NAME, "12°30′S|41°45'00\"N|-32°", "77 15 W|12:30:00|115° 45’ E"),
+        table("City,Lat,Lon", NAME, "S 12 30.0|N 41 45.0|S 32 00.0", "W 077 15.0|E 012 30.0|E 115 45.0"),
+        table("City,Lat,Lon", NAME, "12°30'S|41°45'N|32°00'S", "77°15'W|12°30'E|115°45'E"),
+        table("City|Lat|Lon\n---|--:|--:", NAME, LAT, LON, separator="|"),
         table("城市,纬度,经度", NAME, "南纬12度30分|北纬41.75°|南纬32", "西经77.25|东经12°30′|东经115.75"),
         table("City,Lat,Lon\n,deg,deg", NAME, LAT, LON) + b"\nTotal,,",
         table("Trip of 2024, 3 towns\n\nlat,lon,name", LAT, LON, NAME),
@@ -122,7 +125,7 @@ def test_minutes_and_seconds_of_arc_are_sixtieths(whole, minutes, tenths, side):
         (b"3\n17,5\n29,23,7", "no header"),
         (b"1,3,17,29\n3,0,5,23\n17,5,0,7\n29,23,7,0", "zeros on its diagonal"),
         (table("City,Lat,Height", NAME, LAT, LON), "which column is the longitude"),
-        (table("lat (rad),lon (rad)", "0.1|0.2|0.3", "1|0|2"), "no heading says"),
+        (table("lat (rad),lon (rad)", "0.1|0.2|0.3", "1|0|2"), "not in degrees"),
         (table("from_lat,from_lon,to_lat,to_lon", LAT, LON, LAT, LON), "'from_lat' and 'to_lat' could each"),
         (
             table("lat,side,lon,other", UNSIGNED[0], "S|N|S", UNSIGNED[1], "W|E|E"),
@@ -133,6 +136,18 @@ def test_minutes_and_seconds_of_arc_are_sixtieths(whole, minutes, tenths, side):
         (table("lat,lon", "77 W|1|2", "12 S|1|2"), "line 2.*swapped"),
         (table("lat,lon", "-12 N|1|2", "1|1|2"), "line 2.*both sides"),
         (table("lat,lon", "12°75′|1|2", "1|1|2"), "line 2.*not degrees, minutes"),
+        (table("lat,lon,O/W", LAT, UNSIGNED[1], "W|O|O"), "'O/W' may give the hemisphere"),
+        (
+            table("lat,lon,Hemisphere", UNSIGNED[0], LON, "Southern|Northern|Southern"),
+            "may give the hemisphere",
+        ),
+        (table("lat,lon,Direction", *UNSIGNED, "SW|NE|SE"), "may give the hemisphere"),
+        (table("lat,lon", LAT, "77.25 O|12.5 E|115.75 E"), "'77.25 O' is not"),
+        (
+            table("CUST NO. X Y DEMAND", "1|2|3", LAT, LON, "7|8|9", separator=" "),
+            "line 2 has 4 cells.*the header 5",
+        ),
+        (table("name,x,y", NAME, LAT, LON) + b"\nSource: an atlas", "line 5 holds only 'Source"),
         (table("x,y,z", LAT, LON, "0|5|9"), "'z' may be a height"),
         (table("x,y,in", LAT, LON, "km|m|km"), "'in' may be a height or a unit"),
         (table("x (km),y (m)", LAT, LON), "different units"),
@@ -186,6 +201,23 @@ def test_names_stay_text_and_tell_the_rows_apart():
         table("job,machine,time,priority,notes", JOB, MACHINE, TIME, "1|1|2|2", "a|b|c|d"),
         table(",product,machine,minutes", "0|1|2|3", JOB, MACHINE, TIME),
         table("job,operation,machine,duration", JOB, "turn|drill 5 mm|turn|drill", MACHINE, TIME),
+        table(
+            "job,operation,machine,duration,qty",
+            JOB,
+            "Drill 8|Drill 5|Drill 6|Drill 4",
+            MACHINE,
+            TIME,
+            "1|1|1|1",
+        ),
+        table("job,machine name,machine id,duration,priority", JOB, MACHINE, "7|8|8|7", TIME, "2|1|2|1"),
+        table("job,machine,duration", JOB, MACHINE, "1h 30m|0 days 02:00:00|PT00H45M00S|75 min"),
+        table(
+            "job,machine,duration,start",
+            JOB,
+            MACHINE,
+            TIME,
+            "28/02/2024|01/03/2024|28/02/2024 9:00 AM|28/02/2024 2:00 PM",
+        ),
         table("job,machine,duration", "007|007|7|7", MACHINE, "1:30:00|2:00:00|0:45:00|1:15:00"),
         table("job,machine,duration", JOB, MACHINE, "1.5 h|2h|45 min|75 mins"),
         table("job,machine,duration,UoM", JOB, MACHINE, "1.5|2|45|75", "Hours|h|min|min"),
@@ -232,6 +264,21 @@ def test_one_shop_headed_and_written_in_many_ways(content):
         ),
         (table("job,machine,or,duration", JOB, MACHINE, "M2|||M2", TIME), "'or' may be a second machine"),
         (table("job,machine,duration,Rang", JOB, MACHINE, TIME, "2|1|1|2"), "'Rang' may give the order"),
+        (
+            table("job,machine,duration,AG", JOB, MACHINE, TIME, "0020|0010|0010|0020"),
+            "'AG' may give the order",
+        ),
+        (
+            table("job,machine,duration,lot size", JOB, MACHINE, TIME, "5|5|2|2"),
+            "'lot size' may be the duration",
+        ),
+        (table("job,machine,duration", JOB, "M1|M2|M1 or M2|M1", TIME), "more than one machine"),
+        (table("job,machine,duration", "A|〃|B|〃", MACHINE, TIME), "line 3: '〃' is not a job"),
+        (table("job,machine,duration (h.mm)", JOB, MACHINE, "1.30|2.00|0.45|1.15"), "as 1:30"),
+        (
+            table("job,machine,duration,Start", JOB, MACHINE, TIME, "2:00 PM|9:00 AM|9:00 AM|1:00 PM"),
+            "'Start' may give",
+        ),
         (table("job,machine,duration,start", JOB, MACHINE, TIME, "120|0|0|45"), "'start' may give the order"),
         (
             table("job,step,machine,duration", JOB, "second|first|first|second", MACHINE, TIME),
@@ -267,7 +314,7 @@ def test_shops_in_doubt_are_refused(content, cause):
     [
         table("job,machine,Setup,Duration", JOB, MACHINE, "5|5|5|5", TIME),
         table("job,machine,Time", JOB, MACHINE, "1:30|2:00|0:45|1:15"),
-        table("job,machine,duration,duration,Rang", JOB, MACHINE, TIME, "1|2|3|5", "2|1|1|2"),
+        table("job,machine,duration,Qty,Rang", JOB, MACHINE, TIME, "1|2|3|5", "2|1|1|2"),
         table("job,Order,machine,duration", JOB, "71|71|72|72", MACHINE, TIME),
     ],
 )
@@ -279,7 +326,7 @@ def test_the_argument_that_a_refusal_shows_settles_it(content):
             return
         except ValueError as refusal:
             columns, refusals = (
-                ast.literal_eval(re.search(r"columns=(\{.*\})", str(refusal))[1]),
+                ast.literal_eval(re.search(r"columns=(\{.*\})$", str(refusal))[1]),
                 refusals + 1,
             )
     pytest.fail(f"still refused with {columns}")

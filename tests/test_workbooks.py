@@ -34,7 +34,9 @@ def workbook(path, sheets):
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
 def test_a_table_is_found_beside_notes_and_its_numbers_are_in_no_doubt(tmp_path, kind):
     indented = [["My map"], [], *([None, None, *row] for row in POINTS)]
-    path = workbook(tmp_path / f"map.{kind}", {"Notes": [["Ask first"], ["Or later"]], "Towns": indented})
+    path = workbook(
+        tmp_path / f"map.{kind}", {"Notes": [["Ask", "first"], ["Or", "later"]], "Towns": indented}
+    )
     for cities in (
         tsp.read(path),
         tsp.read(path, decimal=","),

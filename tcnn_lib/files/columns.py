@@ -76,12 +76,15 @@ class Columns:
     def choose(self, needed: Sequence[str], optional: Sequence[str] = (), *, advice: str = "") -> None:
         """Give each role its column, or refuse. `advice` is for a reader who has no column, or two, for a needed role."""
         self._record()
+        self._require_equal_widths()
         for role in [*needed, *optional]:
             found = [c for c in self.candidates(role) if role in needed or c in self.filled]
-            if len(found) > 1:
+            if len(found) > 1 and not (
+                role in needed and not self.roles[role].numeric and self.are_one(*found)
+            ):
                 clash = " and ".join(map(self.reading.label, found))
                 cause = f"the columns {clash} could each be the {role}"
-                self.refuse(cause, advice if role in needed else "", {role: found[0]})
+                self.refuse(cause, advice if role in needed else "", {role: ...})
             if found and found[0] in self.used.values():
                 self.refuse(f"{self.reading.label(found[0])} cannot be both the {role} and something else")
             if found:
@@ -101,7 +104,24 @@ class Columns:
             for column, doubt in product(self.unused, self.roles[role].doubts):
                 if doubt.arises(self, column):
                     cause = doubt.cause.format(self.reading.label(column))
-                    self.refuse(cause, example={role: self.used.get(role)}, purpose="To leave it out")
+                    to_use = {**self.source.columns, role: self.reading.choice(column)}
+                    advice = "" if role in self.used else f"To use it, pass columns={to_use!r}"
+                    self.refuse(cause, advice, {role: self.used.get(role)}, "To leave it out")
+
+    def are_one(self, *columns: int) -> bool:
+        """Such as a machine's id and its name: under different headings, they group the rows alike."""
+        groupings = {tuple(self.body[column].factorize()[0]) for column in columns}
+        return len(groupings) == 1 and len({self.words[column] for column in columns}) == len(columns)
+
+    def _require_equal_widths(self) -> None:
+        """Between spaces, an empty cell or a name of two words would move the rest of its row unseen."""
+        width = sum(map(bool, self.headings.values()))
+        for line, cells in rows_of(self.body) if self.line and self.reading.separator == " " else ():
+            if (count := sum(map(bool, cells))) != width:
+                raise ValueError(
+                    f"line {line} has {count} cells between its spaces, and the header {width}. Is one missing, or "
+                    "does a name hold a space? Then separate the columns with commas"
+                )
 
     def _require_headings(self) -> None:
         """A separator inside a cell pushes the rest of its row along. Only a note after the numbers is harmless."""
@@ -152,19 +172,15 @@ class Columns:
 
     def _chosen(self, role: str) -> list[int]:
         choice = self.source.columns[role]
-        if isinstance(choice, str):
+        found = [column for column, heading in self.headings.items() if choice in (column, heading)]
+        if isinstance(choice, str) and not found:
             found = [
                 column for column, heading in self.headings.items() if name_key(heading) == name_key(choice)
             ]
-        else:
-            found = [column for column in self.headings if column == choice]
         if choice is not None and not found:
             self.refuse(f"there is no column {choice!r} for the {role}")
         return found
 
     def _record(self) -> None:
-        self.reading.roles, self.reading.headings, self.reading.columns = (
-            list(self.roles),
-            self.headings,
-            self.used,
-        )
+        self.reading.roles, self.reading.headings = list(self.roles), self.headings
+        self.reading.columns = self.used

@@ -14,7 +14,8 @@ QUANTITY = re.compile(
     r"([NSEW]|[北南东西][纬经])?\s*[-+−]?[.,]?\d", re.I
 )  # how a number, an angle or a time begins
 UNITS = re.compile(
-    r"|[-–—°]|[(\[].*[)\]]|[kcm]?m|mi|miles?|deg|degrees?|°[NE]|s|h|min|minutes|hours|度|米|公里|千米|分钟|小时",
+    r"|[-–—:]+|[(\[].*[)\]]|[kcm]?m|mi|miles?|"
+    r"(°|deg|degrees?)[ _]?([NSEW]|north|east)?|rad|s|h|min|minutes|hours|度|米|公里|千米|分钟|小时",
     re.I,
 )
 

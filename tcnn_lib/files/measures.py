@@ -4,10 +4,17 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from tcnn_lib.files.numbers import Row, is_number
+import pandas as pd
+
+from tcnn_lib.files.numbers import FAILED_NUMBER, Row, Stored, is_number
 from tcnn_lib.files.source import Source
 
-SIDES = {"N": "n north 北 北纬", "S": "s south 南 南纬", "E": "e east 东 东经", "W": "w west 西 西经"}
+SIDES = {
+    "N": "n north northern nord 北 北纬",
+    "S": "s south southern sud süd 南 南纬",
+    "E": "e east eastern ost 东 东经",
+    "W": "w west western 西 西经",
+}
 SIDE_OF = {word: side for side, spellings in SIDES.items() for word in spellings.split()}
 SECONDS = {
     1: "seconds second secs sec s 秒",
@@ -19,9 +26,12 @@ SECONDS_IN = {word: seconds for seconds, spellings in SECONDS.items() for word i
 _NUMBER = r"\d*[.,]?\d+(?:e[+-]\d+)?"
 _SIDE = re.compile(rf"(?<![a-z])({'|'.join(sorted(SIDE_OF, key=len, reverse=True))})(?![a-z]|[+-]\d)")
 _ANGLE = re.compile(
-    rf"([+-]?)({_NUMBER})(?:[°o度:\s]+(?:({_NUMBER})(?:['′’分:\s]+(?:({_NUMBER})[\"'′’”秒\s]*)?)?)?)?"
+    rf"([+-]?)({_NUMBER})(?:[°度:\s]+(?:({_NUMBER})(?:['′’分:\s]+(?:({_NUMBER})[\"'′’”秒\s]*)?)?)?)?"
 )
-_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?")
+_CLOCK = re.compile(r"(\d+):([0-5]\d)")
+_TIMEDELTA = re.compile(
+    r"(\d{1,4} days? )?\d{1,5}:[0-5]\d:[0-5]\d(\.\d+)?|\d{1,5} ?h ?\d\d? ?m(in)?|pt\d{1,5}h\d\dm\d\ds"
+)
 _WITH_UNIT = re.compile(rf"(.*\d)\s*({'|'.join(SECONDS_IN)})\.?")
 
 
@@ -59,45 +69,37 @@ def _angle(line: int, cell: str, allowed: str) -> tuple[int, Row]:
 
 
 def durations(source: Source, rows: Sequence[Row]) -> list[float]:
-    """Rows of one duration each, all in one form: 90, 1:30, 1:30:00 or 1.5 h."""
-    forms, weights, parts = zip(*(_duration(row.line, row.cells[0]) for row in rows), strict=True)
-    numbers = source.numbers(parts)
-    first_of = {
-        form: row
-        for form, row, amounts in reversed(list(zip(forms, rows, numbers, strict=True)))
-        if any(amounts)
-    }
-    if len(first_of) > 1:
-        one, other = sorted(first_of.values())[:2]
-        raise ValueError(
-            f"line {other.line}: {other.cells[0]!r} is not in the form of {one.cells[0]!r} on line {one.line}, "
-            "so their units may differ. Write every duration in one form"
-        )
-    form, unit = next(iter(first_of), "bare"), 1
-    if form == "h:mm":
-        source.reading.unit = "A duration such as 1:30 counts as 90."
-    elif form != "bare":
-        unit = (
-            60
-            if form == "h:mm:ss"
-            else min(w[0] for w, its in zip(weights, forms, strict=True) if its == form)
-        )
-        source.reading.unit = f"Durations are in {SECONDS[unit].split()[0]}."
-    return [
-        sum(a * (w / unit) for a, w in zip(*pair, strict=True)) for pair in zip(numbers, weights, strict=True)
-    ]
+    """Rows of one duration each, all in one form: bare, like 1:30, or with their units, like 1.5 h or 1:30:00."""
+    notes, scales, amounts = zip(*(_duration(line, cell) for line, [cell] in rows), strict=True)
+    numbers = source.numbers([Row(row.line, [amount]) for row, amount in zip(rows, amounts, strict=True)])
+    forms = [(note, row) for note, row, [number] in zip(notes, rows, numbers, strict=True) if number]
+    for note, (line, [cell]) in forms:
+        if note != forms[0][0]:
+            raise ValueError(
+                f"line {line}: {cell!r} is not in the form of {forms[0][1].cells[0]!r}, so their units may differ. "
+                "Write every duration in one form"
+            )
+        source.reading.unit = note
+    return [number * scale for [number], scale in zip(numbers, scales, strict=True)]
 
 
-def _duration(line: int, cell: str) -> tuple[str, tuple[int, ...], Row]:
-    """Its form, what each of its parts weighs, and those parts as text."""
-    text = _plain(cell)
+def _duration(line: int, cell: str) -> tuple[str, float, str]:
+    """What to tell the reader about its form, what it is multiplied by, and its number as text."""
+    text, in_minutes = _plain(cell), "Durations are in minutes."
+    if is_number(cell) or FAILED_NUMBER.fullmatch(cell):
+        return "", 1, cell
     if clock := _CLOCK.fullmatch(text):
-        form, weights = ("h:mm:ss", (3600, 60, 1)) if clock[3] else ("h:mm", (60, 1))
-        return form, weights, Row(line, list(clock.groups()[: len(weights)]))
-    if (measured := _WITH_UNIT.fullmatch(text)) and is_number(measured[1]):
-        return "unit", (SECONDS_IN[measured[2]],), Row(line, [type(cell)(measured[1])])
-    return "bare", (1,), Row(line, [cell])
+        return "A duration such as 1:30 counts as 90.", 1, Stored(60 * int(clock[1]) + int(clock[2]))
+    if _TIMEDELTA.fullmatch(text):
+        return (
+            in_minutes,
+            1,
+            Stored(pd.Timedelta(text.upper() if text[0] == "p" else text).total_seconds() / 60),
+        )
+    if measured := _WITH_UNIT.fullmatch(text):
+        return in_minutes, SECONDS_IN[measured[2]] / 60, type(cell)(measured[1])
+    raise ValueError(f"line {line}: {cell[:40]!r} is not a duration such as 90, 1:30, 1:30:00 or 1.5 h")
 
 
 def _plain(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell[:100]).lower().replace("−", "-")
+    return re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell[:100].replace("º", "°")).lower())

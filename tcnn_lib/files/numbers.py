@@ -76,7 +76,7 @@ def read_numbers(rows: Sequence[Row], decimal: str) -> list[list[float]]:
 
 
 def _plain(cell: str) -> str:
-    return unicodedata.normalize("NFKC", _THOUSANDS_SPACE.sub("", cell)).replace("−", "-")
+    return unicodedata.normalize("NFKC", _THOUSANDS_SPACE.sub("", cell)).replace("−", "-").replace("–", "-")
 
 
 def _value(cell: str, decimal: str) -> float | None:

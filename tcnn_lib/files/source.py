@@ -47,12 +47,8 @@ class Reading:
 
     def choice(self, column: int) -> str | int:
         """The column as `columns=` takes it: by its heading, if no other has that."""
-        heading = self.headings.get(column)
-        return (
-            heading
-            if heading and [*map(str.casefold, self.headings.values())].count(heading.casefold()) == 1
-            else column
-        )
+        heading = self.headings.get(column, "")
+        return heading if heading and list(self.headings.values()).count(heading) == 1 else column
 
     def __repr__(self) -> str:
         form = [f"the sheet {self.sheet!r} of a workbook" if self.sheet else f"{self.encoding} text"]
@@ -145,7 +141,9 @@ def opened(
 
 
 def detected(data: bytes) -> charset_normalizer.CharsetMatch | None:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS))
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=list(ENCODINGS), threshold=1
+    )  # signs such as ° are no mess
     # Accented names in UTF-8 can outscore themselves as Chinese. Bytes are hardly ever valid UTF-8 by chance.
     return min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
 

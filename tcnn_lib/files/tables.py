@@ -44,18 +44,20 @@ def name_key(name: str) -> str:
 
 
 def _separator(lines: list[str], numbers: int) -> str:
-    """The one that yields the most rows with so many numbers, and failing that the most rows with two cells."""
+    """One that makes a grid. Then the one that yields the most rows with so many numbers, or else with two cells."""
     sample = list(
         islice((line[:SAMPLE_CHARACTERS].strip(" ") for line in lines if line.strip()), SAMPLE_LINES)
     )
 
-    def fit(separator: str) -> tuple[int, bool, float]:
+    def fit(separator: str) -> tuple[bool, int, bool, float]:
         rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in sample]
         rows = [[cell.strip() for cell in row] for row in rows if len(row) >= 2]
         data = [row for row in rows if sum(is_number(cell) and cell[-1] != "," for cell in row) >= numbers]
         # "0,5 1,5" also splits at its commas into two numbers, but leaves the rubble "5 1" between them.
-        rubble = any(re.fullmatch(r"\d+[ ;|\t]+-?\d+", cell) for row in data for cell in row)
-        return len(data), not rubble, len(rows) / (3 if separator == " " else 1)  # names hold spaces too
+        clean = not any(re.fullmatch(r"\d+[ ;|\t]+-?\d+", cell) for row in data or rows for cell in row)
+        is_space = separator == " "  # which names and angles hold too
+        is_grid = clean and not is_space and 2 * sum(len(row) >= 3 for row in rows) > len(sample)
+        return is_grid, len(data), clean, len(rows) / (3 if is_space else 1)
 
     return max(SEPARATORS, key=fit)
 

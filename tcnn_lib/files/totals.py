@@ -1,4 +1,4 @@
-"""Rows of totals, which are no data."""
+"""Rows of totals and notes, which are no data."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,9 +6,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from tcnn_lib.files.columns import Columns
-from tcnn_lib.files.tables import name_key
+from tcnn_lib.files.headers import QUANTITY
+from tcnn_lib.files.tables import name_key, rows_of
 
-SUMMARY = re.compile(r"(.* |sub)?totals?|sum|average|mean|summe|gesamt|合计|总计|小计|汇总|总和|平均值?")
+SUMMARY = re.compile(
+    r"(.* |sub)?totals?|sum|average|avg|mean|median|makespan|summe|gesamt\w*|mittelwert|durchschnitt|"
+    r"合计|总计|小计|汇总|总和|平均值?|均值"
+)
 
 Reader = Callable[[Columns], list[list[float]]]
 
@@ -35,6 +39,11 @@ def without_totals(
         raise ValueError(
             f"line {min(called)} is named like a summary: delete it or, if it is data, rename it"
         )
+    for line, cells in rows_of(body):
+        if len(filled := [cell for cell in cells if cell]) == 1 and not QUANTITY.match(filled[0]):
+            raise ValueError(
+                f"line {line} holds only {filled[0][:40]!r}: delete it if it is a note, or add what is missing"
+            )
     numbers = read(table)
     is_new = all(body.at[last, column] not in set(body[column].iloc[:-1]) for column in labels)
     # With only two terms, the last corner of any rectangle that starts at the origin would be a total.

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -48,7 +49,8 @@ def read_sheet(source: Source) -> pd.DataFrame:
 def _choose(source: Source, sheets: list[CalamineSheet]) -> CalamineSheet:
     listed = ", ".join(f"{number} {sheet.name!r}" for number, sheet in enumerate(sheets, start=1))
     if source.sheet is None:
-        found = [sheet for sheet in sheets if min(sheet.height, sheet.width) >= 2] or sheets[:1]
+        tables = [sheet for sheet in sheets if min(sheet.height, sheet.width) >= 2]
+        found = list(filter(_holds_a_number, tables)) or tables or sheets[:1]
     elif isinstance(source.sheet, str):
         found = [sheet for sheet in sheets if sheet.name.casefold() == source.sheet.casefold()]
     else:
@@ -60,6 +62,11 @@ def _choose(source: Source, sheets: list[CalamineSheet]) -> CalamineSheet:
             f"more than one sheet holds a table. Its sheets are {listed}. Choose with sheet=, as in sheet={found[0].name!r}"
         )
     return found[0]
+
+
+def _holds_a_number(sheet: CalamineSheet) -> bool:
+    """A sheet of notes has none."""
+    return any(re.match(r"[-+]?\d", str(cell)) for row in sheet.to_python(nrows=100) for cell in row)
 
 
 def _text(cell: Any) -> str:

@@ -35,7 +35,7 @@ ROLES = {
     ),
     "weight": Role(
         r"(edge )?(weights?|gewicht|权重|权值)( .*)?|w",
-        doubts=[Doubt(_could_be_the_weight, "is {} the weight? If it is, head it weight")],
+        doubts=[Doubt(_could_be_the_weight, "is {} the weight?")],
     ),
 }
 

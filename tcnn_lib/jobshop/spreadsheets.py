@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tcnn_lib.files.columns import Columns, Doubt, Role, counts_rows
@@ -19,9 +22,14 @@ NEEDED = ("job", "machine", "duration")
 MAX_COLUMNS = 500
 IN_ROW_ORDER = "To take the rows in their order"
 ID = r"( ?(id|no|nr|num|number|name|code|编?号|名称))?"
-MACHINE = "(machine|maschine|resource|(work ?)?station|work ?cent(er|re)|equipment|机器|设备|机床)"
+MACHINE = (
+    "(machine|maschine|resource|(work ?)?station|work ?cent(er|re)|equipment|arbeitsplatz|机器|设备|机床)"
+)
 UNIT = rf"({'|'.join(SECONDS_IN)}|days?|天)"
-STEP = "(step|sequence|seq|position|stage|schritt|reihenfolge|步骤|顺序|工序顺序)"
+STEP = "(step|sequence|seq|position|stage|schritt|arbeitsgang|vorgang|reihenfolge|步骤|顺序|工序顺序)"
+QUANTITY = r"\b(qty|quantity|pieces|pcs|(lot|batch) size|menge|stuck\w*|losgrosse)\b|数量|件数|批量"
+MORE_TIMES = r"set ?up|changeover|prep|rust|准备|(time|duration) \d"
+DITTO = re.compile(r"""["〃”]|''|ditto|同上""", re.I)
 HARMLESS = re.compile(
     r"\b(start|begin|end|finish|due|deadline|date|priority|notes?|comments?|remarks?|description|cost|price|rate"
     r"|operator|status)\b|开始|结束|交货|备注|优先"
@@ -38,14 +46,20 @@ def _could_be(role: str, rivals: str, table: Columns, column: int) -> bool:
 
 
 def _is_second_machine(table: Columns, column: int) -> bool:
+    if re.fullmatch(ROLES["machine"].clear, table.words[column]) and table.are_one(
+        table.used["machine"], column
+    ):
+        return False
     names = {name_key(cell) for cell in table.text("machine") if not is_number(cell)}
     other_machines = {name_key(cell) for cell in table.body[column] if cell} <= names
     return other_machines or _could_be("machine", rf"{MACHINE}|\balt", table, column)
 
 
 def _changes_durations(table: Columns, column: int) -> bool:
-    added = r"set ?up|changeover|prep|rust|准备|\b(qty|quantity|pieces|pcs)\b|数量|(time|duration) \d"
-    return holds_numbers(table.body[column]) and _could_be("duration", rf"{added}|\b{UNIT}$", table, column)
+    cells, said = table.body[column], table.words[column]
+    if re.search(QUANTITY, said):
+        return holds_numbers(cells) and set(cells) != {"1"}
+    return holds_numbers(cells) and _could_be("duration", rf"{MORE_TIMES}|\b{UNIT}$", table, column)
 
 
 def _holds_units(table: Columns, column: int) -> bool:
@@ -66,9 +80,36 @@ def _gives_an_order(table: Columns, column: int) -> bool:
         return False
     if re.fullmatch(ROLES["step"].clear, said) or all(re.fullmatch(r"第.+|[IVX]+", cell) for cell in cells):
         return True
-    jobs = [list(rows) for _, rows in cells.groupby(list(map(name_key, table.text("job"))))]
-    ordered = [sorted(job, key=lambda cell: list(map(int, re.findall(r"\d{1,18}", cell)))) for job in jobs]
-    return ordered != jobs and bool(re.search("start|begin|开始", said) or all(map(counts_rows, ordered)))
+    of_job = list(map(name_key, table.text("job")))
+    if re.search("start|begin|开始", said) and all(cells):
+        return not any(all(map(_ascends, _grouped(times, of_job))) for times in _as_times(cells))
+    if HARMLESS.search(said) or re.search(MACHINE, said) or not (all(cells) and _sortable(cells)):
+        return False
+    # Steps such as 10, 20, 30 begin alike in every job, and never repeat within one.
+    jobs, scale = _grouped(cells.map(_rank), of_job), sorted(set(map(_rank, cells)))
+    return (
+        len(jobs) > 1
+        and all(sorted(job) == scale[: len(job)] for job in jobs)
+        and not all(map(_ascends, jobs))
+    )
+
+
+def _as_times(cells: pd.Series) -> list[pd.Series]:
+    """Each reading that they may have: 1/3/2024 is in March or in January."""
+    if all(re.fullmatch(r"[\d:,]+|\d+\.\d+", cell) for cell in cells):
+        return [cells.map(_rank)]
+    return [
+        pd.to_datetime(cells, format="mixed", dayfirst=first, errors="coerce", utc=True)
+        for first in (True, False)
+    ]
+
+
+def _grouped(values: pd.Series, jobs: list[str]) -> list[list[Any]]:
+    return [list(group) for _, group in values.groupby(np.array(jobs))]
+
+
+def _ascends(values: list[Any]) -> bool:
+    return not any(later < earlier for earlier, later in pairwise(values))
 
 
 OTHER_JOB = Doubt(
@@ -81,9 +122,9 @@ MORE_TIME = Doubt(
     _changes_durations, "{} may be the duration, or change it. A duration is the whole time on the machine"
 )
 ORDER = Doubt(
-    _gives_an_order, "{} may give the order of a job's steps. If it does, number them in a column headed step"
+    _gives_an_order, "{} may give the order of a job's steps. Steps must be numbers, letters, or like OP10"
 )
-UNITS = Doubt(_holds_units, "{} may be the unit of the durations. If it is, head it unit")
+UNITS = Doubt(_holds_units, "{} may be the unit of the durations.")
 ROLES = {
     "job": Role(
         rf"(jobs?|work ?order|auftrag|作业|工件){ID}",
@@ -94,7 +135,7 @@ ROLES = {
     "duration": Role(
         rf"(duration|dauer|(process\w*|proc|run|machin\w+|operation|op|task|cycle) ?(time|duration)|processing|run"
         rf"|bearbeitungszeit|加工时[间长]|工时|时长|耗时)s?( (in )?({UNIT}|hh? mm|(hh )?mm ss))?",
-        rf"(times?|length|zeit|时间)( (in )?{UNIT})?|{UNIT}",
+        rf"(times?|length|zeit|时间)( (in )?({UNIT}|hh? mm))?|{UNIT}",
         numeric=True,
         doubts=[MORE_TIME],
     ),
@@ -111,14 +152,17 @@ def parse_shop(source: Source) -> Shop:
     limit = f"the limit is {MAX_OPERATIONS:,} operations and {MAX_COLUMNS} columns"
     cells = read_table(source, most_rows=MAX_OPERATIONS, most_columns=MAX_COLUMNS, limit=limit, numbers=1)
     table = Columns(cells, source, ROLES, NEEDED)
-    table.choose(NEEDED, ["unit"], advice="The table needs a row per operation")
-    if "step" in source.columns or any(_sortable(table.body[c]) for c in table.candidates("step")):
+    table.choose(
+        NEEDED, ["unit"], advice="Each operation needs a row of its own, with its duration in one cell"
+    )
+    if _has_steps(table):
         table.choose((), ["step"])
     times = without_totals(table, [table.used["job"], table.used["machine"]], ["duration"], _durations)
-    table.settle_doubts(["machine", "job", "duration", "step", "unit"])
+    table.settle_doubts(["step", "machine", "job", "duration", "unit"])
     if len(times) > MAX_OPERATIONS:
         raise ValueError(f"there are too many operations: {limit}")
 
+    _require_one_machine(table)
     shop = _shop(table, [time for [time] in times])
     order = "its steps" if "step" in table.used else "its rows"
     source.reading.notes.append(f"There are {len(shop.jobs)} jobs on {len(shop.machine_names)} machines.")
@@ -142,6 +186,17 @@ def _shop(table: Columns, times: list[float]) -> Shop:
     return Shop([list(route.values()) for route in routes], job_names, machine_names)
 
 
+def _require_one_machine(table: Columns) -> None:
+    names = set(map(name_key, table.text("machine")))
+    for line, [cell] in () if "machine" in table.source.columns else table.rows("machine"):
+        parts = re.split(r" ?[/,;|+、或] ?| or ", name_key(cell))
+        if len(parts) > 1 and (set(parts) & names or all(re.fullmatch(r"m?\d+", part) for part in parts)):
+            cause = f"{cell!r} on line {line} may be more than one machine, and an operation has one"
+            table.refuse(
+                cause, example={"machine": table.used["machine"]}, purpose="If it is one machine's name"
+            )
+
+
 def _durations(table: Columns) -> list[list[float]]:
     rows, said = table.rows("duration"), table.words[table.used["duration"]]
     if (
@@ -151,6 +206,8 @@ def _durations(table: Columns) -> list[list[float]]:
     ):
         cause = f"{rows[0].cells[0]!r} may be a duration, or a time of day"
         table.refuse(cause, example={"duration": table.used["duration"]}, purpose="If it is a duration")
+    if re.search(r"h\.mm", table.headings[table.used["duration"]], re.I):
+        table.refuse("1.30 would count as 1.3: write hours and minutes as 1:30")
     if "unit" in table.used and len(units := set(map(name_key, table.text("unit")))) > 1:
         if unknown := units - set(SECONDS_IN):
             cause = f"{min(unknown)!r} is not a unit that can be converted: use s, min or h"
@@ -161,28 +218,36 @@ def _durations(table: Columns) -> list[list[float]]:
     return [[duration] for duration in durations(table.source, rows)]
 
 
-def _sortable(cells: pd.Series) -> bool:
+def _sortable(cells: pd.Series, prefix: str = "") -> bool:
     """Numbers, letters, or numbers after one prefix. Words such as "drill" describe a step, and do not order it."""
-    shapes = {
-        re.sub(r"^[a-z]$", "a", re.sub(r"\d+(st|nd|rd|th)?", "0", name_key(cell))) for cell in cells if cell
-    }
-    return holds_numbers(cells) or (len(shapes) == 1 and bool(re.search("0|^a$", shapes.pop())))
+    shapes = {re.sub(r"^[a-z]$", "a", re.sub(r"\d+", "0", name_key(cell))) for cell in cells if cell}
+    return holds_numbers(cells) or (
+        len(shapes) == 1 and bool(re.fullmatch(rf"(?={prefix})(a|.*0.*)", shapes.pop()))
+    )
+
+
+def _rank(cell: str) -> tuple[float, ...]:
+    return tuple(map(float, re.findall(r"\d+(?:\.\d+)?", cell.replace(",", ".")) or map(ord, name_key(cell))))
+
+
+def _has_steps(table: Columns) -> bool:
+    """Under a vague heading such as "operation", S and "Drill 8" are kinds of work, and only OP10 is a step."""
+    for column in table.candidates("step"):
+        is_clear = re.fullmatch(ROLES["step"].clear, table.words[column])
+        if _sortable(table.body[column], "" if is_clear else r"(o|op|s|step|t|task|工序)\W*0"):
+            return True
+    return "step" in table.source.columns
 
 
 def _steps(table: Columns) -> list[tuple[float, ...]]:
     if "step" not in table.used:
         return [(line,) for line in table.body.index]
-    if holds_numbers(column := table.body[table.used["step"]]) and 2 * sum(map(is_number, column)) >= len(
-        column
-    ):
+    cells = table.body[table.used["step"]]
+    if 2 * sum(map(is_number, cells)) >= len(cells):
         return [tuple(row) for row in table.source.numbers(table.rows("step"), small=True)]
-    if not all(column) or not _sortable(column):
-        table.refuse(
-            "the steps cannot be sorted: number them",
-            example={"step": None},
-            purpose=IN_ROW_ORDER,
-        )
-    return [tuple(map(float, re.findall(r"\d+", cell))) or (ord(name_key(cell)[0]),) for cell in column]
+    if not all(cells) or not _sortable(cells):
+        table.refuse("the steps cannot be sorted: number them", example={"step": None}, purpose=IN_ROW_ORDER)
+    return list(map(_rank, cells))
 
 
 def _numbered(table: Columns, role: str, rows: Sequence[int]) -> tuple[list[int], list[str]]:
@@ -190,7 +255,7 @@ def _numbered(table: Columns, role: str, rows: Sequence[int]) -> tuple[list[int]
     cells = table.text(role)
     keys, numeric = list(map(name_key, cells)), holds_numbers(table.body[table.used[role]])
     for line, cell in zip(table.body.index, cells, strict=True):
-        if FAILED_NUMBER.fullmatch(cell) and (numeric or not cell.isalpha()):
+        if DITTO.fullmatch(cell) or (FAILED_NUMBER.fullmatch(cell) and (numeric or not cell.isalpha())):
             found = f"{cell!r} is not a {role}" if cell else f"the {role} is missing"
             raise ValueError(f"line {line}: {found} (an empty or merged cell, or a truncated file)")
     distinct = list(dict.fromkeys(keys[row] for row in rows))

@@ -10,6 +10,7 @@ from tcnn_lib.files.headers import holds_numbers
 from tcnn_lib.files.numbers import is_number
 from tcnn_lib.files.source import Source
 from tcnn_lib.files.tables import TITLE_ROWS, name_key, rows_of
+from tcnn_lib.files.totals import SUMMARY
 from tcnn_lib.tsp.cities import Cities, check_count
 
 NO_DISTANCE = ["", "-", "–", "—"]
@@ -71,6 +72,8 @@ def by_shape(cells: pd.DataFrame, source: Source) -> Cities | None:
 def _cities(square: pd.DataFrame, names: list[str] | None, source: Source) -> Cities:
     """A road atlas prints only one triangle of its matrix: mirror it."""
     check_count(len(square))
+    if names and SUMMARY.fullmatch(name_key(names[-1])):
+        raise ValueError(f"{names[-1]!r} is named like a summary: delete its row and its column")
     text, blank = square.to_numpy(copy=True), square.isin(NO_DISTANCE).to_numpy()
     upper = np.triu(np.ones_like(blank), k=1)
     for triangle in (upper, upper.T):

@@ -25,7 +25,12 @@ TELLS_APART = 0.9  # a few towns may share a name, as they do in any large list
 
 
 def _holds_sides(sides: str, table: Columns, column: int) -> bool:
-    return {SIDE_OF.get(name_key(cell)) for cell in table.body[column] if cell} <= set(sides)
+    """A column of sales regions has all four sides. O is east in German, and west in Spanish."""
+    cells = {name_key(cell) for cell in table.body[column] if cell}
+    is_headed = re.search(rf"\b({SIDE}|quadrant)\b", table.words[column]) and all(
+        re.fullmatch("[nsew]{2}", c) for c in cells
+    )
+    return bool(is_headed) or {"E" if cell == "o" else SIDE_OF.get(cell) for cell in cells} <= set(sides)
 
 
 def _holds_minutes(table: Columns, column: int) -> bool:
@@ -44,8 +49,8 @@ def _changes_the_plane(table: Columns, column: int) -> bool:
     return len(cells) > 1 and bool(said or all(map(LENGTH.fullmatch, cells)))
 
 
-NORTH_SOUTH = Doubt(partial(_holds_sides, "NS"), "{} may give the hemisphere. If it does, head it N/S")
-EAST_WEST = Doubt(partial(_holds_sides, "EW"), "{} may give the hemisphere. If it does, head it E/W")
+NORTH_SOUTH = Doubt(partial(_holds_sides, "NS"), "{} may give the hemisphere")
+EAST_WEST = Doubt(partial(_holds_sides, "EW"), "{} may give the hemisphere")
 MINUTES = Doubt(
     _holds_minutes, "{} may hold minutes of arc. An angle must be in one cell, as in 51.5 or 51°30′N"
 )
@@ -53,8 +58,8 @@ NOT_FLAT = Doubt(
     _changes_the_plane, "{} may be a height or a unit. Points must lie in one plane, and have one unit"
 )
 ROLES = {
-    "latitude": Role(rf"(?!.*({LONGITUDE}|\b{SIDE}|\brad)).*{LATITUDE}.*", numeric=True, doubts=[MINUTES]),
-    "longitude": Role(rf"(?!.*({LATITUDE}|\b{SIDE}|\brad)).*{LONGITUDE}.*", numeric=True),
+    "latitude": Role(rf"(?!.*({LONGITUDE}|\b{SIDE})).*{LATITUDE}.*", numeric=True, doubts=[MINUTES]),
+    "longitude": Role(rf"(?!.*({LATITUDE}|\b{SIDE})).*{LONGITUDE}.*", numeric=True),
     "north_south": Role(
         rf"(.* )?(n|north) ?(or )?(s|south)|(?=.*{LATITUDE}).*{SIDE}.*|南北.*", doubts=[NORTH_SOUTH]
     ),
@@ -80,7 +85,11 @@ def parse_cities(source: Source) -> Cities:
     table = Columns(cells, source, ROLES, [*DEGREES, *PLANE])
     if not source.columns and not table.known and (cities := matrices.by_shape(cells, source)):
         return cities
-    if not table.known and not any(holds_numbers(table.body[column]) for column in table.filled):
+    if (
+        not table.known
+        and (table.body.empty or not table.line)
+        and not any(holds_numbers(table.body[column]) for column in table.filled)
+    ):
         raise ValueError("found no row with two numbers: each city needs two coordinates, or its distances")
     pair = _pair(table)
     if not table.line and not set(pair) & set(source.columns):
@@ -122,7 +131,8 @@ def _advice(table: Columns) -> str:
     if {"from", "to"} <= set(table.words.values()) or {"source", "target"} <= set(table.words.values()):
         return "This seems to list distances pair by pair: put them in a square table, with a row and a column per city"
     return (
-        "For points in a plane, the columns are x and y. A matrix must be square, with zeros on its diagonal"
+        'For points in a plane, the keys are "x" and "y". An angle must be in one cell, as in 51°30′N. '
+        "A matrix must be square, with zeros on its diagonal"
     )
 
 
@@ -204,9 +214,12 @@ def _points(table: Columns) -> list[list[float]]:
 def _degrees(table: Columns) -> list[list[float]]:
     """A hemisphere may stand in the cell, in a column of its own, or in the heading, as in "Longitude (W)"."""
     rows = table.rows(*DEGREES)
+    for heading in (table.headings[table.used[role]] for role in DEGREES):
+        if re.search(r"(?<![a-z])(rad(ians?)?|d+\.?mm)(?![a-z])", heading, re.I):
+            raise ValueError(f"{heading!r} is not in degrees: convert it, to a form such as 51.5 or 51°30′")
     for axis, (role, hemisphere) in enumerate(zip(DEGREES, HEMISPHERES, strict=True)):
         in_heading = re.fullmatch(
-            r"(?:\w+ (?:deg\w* )?(s|south|w|west)|(南纬|西经).*)", table.words[table.used[role]]
+            r"(?:\w+ (?:deg\w* )?(s|south|sud|w|west)|(南纬|西经).*)", table.words[table.used[role]]
         )
         sides = [in_heading[in_heading.lastindex or 0]] * len(rows) if in_heading else []
         sides = table.text(hemisphere) if hemisphere in table.used else sides

@@ -46,11 +46,10 @@ class ReadingMenus(ui.Accordion):
 
     def offer(self, reading: Reading, *, unfold: bool) -> None:
         """The choices that this file has. What the reader chose stays chosen, if it is still there."""
-        columns = {
-            reading.label(column)
-            + f" ({column})" * (reading.choice(column) == column and bool(heading)): reading.choice(column)
-            for column, heading in reading.headings.items()
+        numbered = {
+            f"{n}: {heading[:40]}" if heading else f"column {n}": n for n, heading in reading.headings.items()
         }
+        columns = {label: reading.choice(column) for label, column in numbered.items()}
         found = {role: reading.label(column) for role, column in reading.columns.items()}
         if reading.roles:
             self.columns = {
