@@ -46,7 +46,7 @@ def test_an_upload_is_kept_and_replaces_nothing():
         upload(box, **{name: content})
         assert (box.file, Path(kept).read_bytes()) == (kept, content)
         assert kept in box.outputs["text"]["text/plain"] and box.answer.cities is box.problem
-    assert len(list(Path().iterdir())) == 5
+    assert len(list(Path().glob("*.csv"))) == 5
 
 
 def test_no_answer_outlives_its_file():
@@ -79,6 +79,9 @@ def test_choices_hold_for_one_file():
         box.menus.columns[role].value = heading
     box.menus.button.click()
     assert box.problem.geographic and "You chose columns=" in box.outputs["text"]["text/plain"]
+    tomorrow = tour_box()
+    tomorrow._ipython_display_()
+    assert (tomorrow.answer.length, tomorrow.menus.choices()) == (box.answer.length, box.menus.choices())
     upload(box, second=SQUARE)
     assert not box.problem.geographic
 
@@ -162,7 +165,8 @@ def test_an_album_stores_keeps_and_forgets():
     )
     assert np.array_equal(tomorrow.value.pictures["cross 2"], HEART)
     tomorrow.menu.value = "drawing"
-    tomorrow.forget.click()
+    for _ in "double", "click":
+        tomorrow.forget.click()
     assert list(Album(examples).value.pictures) == ["cross", "cross 2"]
 
 
@@ -175,4 +179,4 @@ def test_a_full_album_says_what_it_left_out():
             for n in range(13)
         },
     )
-    assert len(album.value.pictures) == 16 and "make room for p12" in album.message.value
+    assert len(album.value.pictures) == 16 and "p12 would pass the limit" in album.message.value

@@ -78,6 +78,15 @@ def test_forty_towns_are_read_another_way_solved_saved_and_still_there_tomorrow(
     expect(box.get_by_text("Tour of length")).to_contain_text(" → ".join(route["name"]))
     expect(box.locator(".jp-RenderedImage img")).to_be_visible()
 
+    (folder / "route.csv").unlink()
+    when_ready(page, "00_start_here.ipynb")
+    command(page, "notebook:run-all-cells")
+    page.wait_for_function(
+        "() => !jupyterapp.shell.currentWidget.content.widgets.some(c => c.model.executionState === 'running')"
+    )
+    expect(go_to(page, "def solve_mine").get_by_text("Download the answer")).to_be_visible()
+    assert pd.read_csv(folder / "route.csv").equals(route)
+
 
 def test_the_plan_that_is_saved_and_proved_is_the_readers_and_interrupt_stops_the_box(lab, saved):
     page, folder = lab
@@ -90,7 +99,7 @@ def test_the_plan_that_is_saved_and_proved_is_the_readers_and_interrupt_stops_th
     large = jobshop.random_shop(60, 60, seed=0)
     jobshop.write_schedule(folder / "large.csv", large.dispatch(np.arange(3600)))
     go_to(page, "def solve_mine")
-    box.get_by_placeholder("or type the path").fill("large.csv")
+    box.get_by_placeholder("or type the path").press_sequentially("large.csv")
     page.keyboard.press("Enter")
     expect(box.get_by_text("Working on large.csv")).to_be_visible()
     current(page).locator("[data-command='notebook:interrupt-kernel']").click()
@@ -106,7 +115,7 @@ def test_the_plan_that_is_saved_and_proved_is_the_readers_and_interrupt_stops_th
     plan = pd.read_csv(folder / "plan.csv")
     assert (list(plan["job"]), plan["end"].max()) == (["chair", "chair", "table", "table"], 75)
     expect(paste_and_run(page, prove)).to_contain_text(
-        re.compile("shortest: .* makespan 75.*Proved optimal", re.S)
+        re.compile("exact: .* makespan 75.*Proved optimal", re.S)
     )
     command(page, "docmanager:save")
     cell = next(

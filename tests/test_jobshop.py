@@ -143,6 +143,8 @@ def test_chaotic_swaps_always_solve_ft06_in_any_unit_of_time():
 
 
 def test_exact_out_of_time_says_so():
+    one_busy_machine = jobshop.Shop([[(0, 9), (1 + job % 3, 5), (4, 1)] for job in range(20)])
+    assert jobshop.solve(one_busy_machine, jobshop.Exact(time_limit=0.01)).optimum == 20 * 9 + 5 + 1
     runs = check_every_run(jobshop.random_shop(10, 10), jobshop.Exact(time_limit=0.01))
     assert runs.optimum is None and "Not proved" in runs.note
 

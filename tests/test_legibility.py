@@ -37,6 +37,14 @@ def test_every_town_is_named_and_no_name_covers_another(make):
     assert ax.figure.bbox.height <= 500
 
 
+def test_a_name_that_no_font_has_is_explained():
+    ax = plots.tour(
+        tsp.Cities.from_coordinates([[0, 0], [1, 0], [0, 1]], ["A", "\U0010fffd", "C"]).tour([0, 1, 2])
+    )
+    *names, note = drawn(ax, ax.texts)
+    assert sorted(names) == ["1", "A", "C"] and "numbers, from 0" in note
+
+
 def test_a_full_map_says_how_many_names_it_shows():
     ax = plots.tour(solve(tsp.random_airports(200), tsp.TwoOpt(), runs=1).best)
     *names, note = drawn(ax, ax.texts)

@@ -157,7 +157,7 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
             raise ValueError(f"it cannot be read with encoding={encoding!r} ({error})") from None
     if (text := detected(data)) is None:
         raise ValueError(
-            "this is no workbook, and no text in UTF-8, UTF-16, GBK or Windows-1252. "
+            "this is no workbook, and no text in UTF-8, UTF-16, GBK or Windows-1252. Is it a picture, or a PDF? "
             'If it is text in another encoding, name that, as in encoding="cp1251"'
         )
     return str(text), text.encoding

@@ -14,9 +14,20 @@ from tcnn_lib.core.method import Attempts, Method
 from tcnn_lib.core.progress import progress_bar
 from tcnn_lib.core.validation import require_number
 from tcnn_lib.jobshop.baselines import MWKR
-from tcnn_lib.jobshop.shop import Schedule, Shop
+from tcnn_lib.jobshop.shop import PROVED_OPERATIONS, Schedule, Shop
+from tcnn_lib.jobshop.swaps import ChaoticSwaps, lower_bound
 
 MAX_EXACT_OPERATIONS = 250
+HEAD_START_STEPS = 100_000
+
+
+def _head_start(shop: Shop) -> Schedule:
+    """A schedule to beat. In a shop that may run out of time, it is worth a search."""
+    if len(shop) <= PROVED_OPERATIONS:
+        return Schedule(shop, MWKR().search(shop, random_stream(0, 0), Progress())[0])
+    return Schedule(
+        shop, ChaoticSwaps(steps=HEAD_START_STEPS).search(shop, random_stream(0, 0), Progress())[0].best
+    )
 
 
 class Proof(NamedTuple):
@@ -50,7 +61,9 @@ class Exact(Method):
         ops, N = shop.operations, len(shop)
         if N > MAX_EXACT_OPERATIONS:
             raise ValueError(f"{N:,} operations are too many for Exact: the limit is {MAX_EXACT_OPERATIONS}")
-        known = Schedule(shop, MWKR().search(shop, random_stream(0, 0), Progress())[0])
+        known = _head_start(shop)
+        if N > PROVED_OPERATIONS and known.makespan <= lower_bound(shop):
+            return Proof(known, optimal=True)
         horizon = 1000.0  # times are scaled to this, because the solver's tolerances are absolute
         p = ops.duration * horizon / (known.makespan or 1)
 

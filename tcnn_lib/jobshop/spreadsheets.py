@@ -38,7 +38,7 @@ HARMLESS = re.compile(
 
 def _could_be(role: str, rivals: str, table: Columns, column: int) -> bool:
     """Whether an unused column is headed like a rival. If the role's own heading is vague, any column could be."""
-    if HARMLESS.search(table.words[column]) or counts_rows(table.body[column]):
+    if re.search(f"{HARMLESS.pattern}|{QUANTITY}", table.words[column]) or counts_rows(table.body[column]):
         return False
     is_vague = not re.fullmatch(ROLES[role].clear, table.words[table.used[role]])
     fits = all(table.body[column]) and (holds_numbers(table.body[column]) or not ROLES[role].numeric)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tcnn_lib.core.compiling import kernel
 from tcnn_lib.core.validation import finite_array, require_choice, require_whole
 
 Array = NDArray[np.float64]
@@ -37,6 +38,20 @@ def projection(X: Array) -> Array:
 
 
 RULES = {"hebb": hebb, "storkey": storkey, "projection": projection}
+
+
+@kernel
+def _sweep(W: Array, s: Array, h: Array, order: NDArray[np.int64], energy: float) -> Array:
+    """Update the state `s` and its net inputs `h` in place. Return the energy after each update."""
+    energies = np.empty(len(order))
+    for turn, i in enumerate(order):
+        if (h[i] >= -TIE) != (s[i] > 0):
+            s[i] = -s[i]
+            energy -= 2 * s[i] * h[i]
+            for j in range(len(h)):
+                h[j] += 2 * s[i] * W[i, j]
+        energies[turn] = energy
+    return energies
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,13 +135,8 @@ class HopfieldMemory:
         return s
 
     def _in_turn(self, s: Array, order: NDArray[np.int64], energies: list[Any]) -> Array:
-        s, h, energy = s.copy(), self.weights @ s, energies[-1]
-        for i in order.tolist():
-            if (h[i] >= -TIE) != (s[i] > 0):
-                s[i] = -s[i]
-                energy -= 2 * s[i] * h[i]
-                h += 2 * s[i] * self.weights[i]
-            energies.append(energy)
+        s = s.copy()
+        energies.extend(_sweep(self.weights, s, self.weights @ s, order, energies[-1]).tolist())
         return s
 
     def _spins(self, name: str, values: ArrayLike) -> tuple[Array, int]:

@@ -49,6 +49,12 @@ def drawable_labels(names: Sequence[str]) -> list[str]:
     ]
 
 
+def font_note(names: Sequence[str]) -> str:
+    """What a figure must say if `drawable_labels` put numbers for any of these."""
+    lacking = any(not set(map(ord, name)) <= _drawable() for name in names)
+    return "No font here has some names: they show as numbers, from 0" * lacking
+
+
 def _shortened(name: str) -> str:
     """In its middle, since long names that begin alike often differ at their ends."""
     half = LONGEST_LABEL // 2

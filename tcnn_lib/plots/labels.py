@@ -13,7 +13,7 @@ from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from tcnn_lib.plots.canvas import drawable_labels
+from tcnn_lib.plots.canvas import drawable_labels, font_note
 from tcnn_lib.plots.style import AS_TYPED, GREY
 
 Array = NDArray[np.float64]
@@ -62,8 +62,9 @@ class PointNames(_Placer):
         ]
         self.leaders = LineCollection([], colors=GREY, linewidths=0.6, transform=IdentityTransform())
         ax.add_collection(self.leaders, autolim=False)
+        self.font_note = font_note(names)
         self.note = self.text(
-            "", (1, 1), xycoords="axes fraction", ha="right", va="bottom", fontsize=10, color=GREY
+            "", (1, 1), xycoords="axes fraction", ha="right", va="top", fontsize=9, color=GREY
         )
 
     def draw(self, renderer: Any) -> None:
@@ -97,7 +98,8 @@ class PointNames(_Placer):
                 leaders.append([dot, tips[best]])
                 ink = np.vstack([ink, _between(dot, tips[[best]])[:, 0]])
         self.leaders.set_segments(leaders)
-        self.note.set_text(f"{len(taken)} of {len(dots):,} names shown" if len(taken) < len(dots) else "")
+        count = f"{len(taken)} of {len(dots):,} names shown" * (len(taken) < len(dots))
+        self.note.set_text("\n".join(filter(None, [count, self.font_note])))
 
 
 class BarLabels(_Placer):

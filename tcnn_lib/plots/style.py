@@ -21,6 +21,9 @@ CHINESE_FONTS = (
     "Microsoft YaHei",
     "PingFang SC",
     "WenQuanYi Zen Hei",
+    "Noto Serif CJK JP",
+    "SimHei",
+    "Hiragino Sans GB",
 )
 _installed = {font.name for font in font_manager.fontManager.ttflist}
 FONTS = ["DejaVu Sans", *(name for name in CHINESE_FONTS if name in _installed)]

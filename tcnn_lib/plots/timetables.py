@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 
 from tcnn_lib.core.runs import format_cost
 from tcnn_lib.jobshop import Schedule, Shop
-from tcnn_lib.plots.canvas import DPI, WIDTH_INCHES, axes, drawable_labels, figure
+from tcnn_lib.plots.canvas import DPI, WIDTH_INCHES, axes, drawable_labels, figure, font_note
 from tcnn_lib.plots.labels import BarLabels
-from tcnn_lib.plots.style import AS_TYPED, FONTS
+from tcnn_lib.plots.style import AS_TYPED, FONTS, GREY
 
 # Light enough for black labels. The first six suit colour-blind readers, who have the labels for the rest.
 JOB_COLOURS = (
@@ -68,6 +68,7 @@ def gantt(schedule: Schedule, *, marked: Sequence[int] = (), ax: Axes | None = N
         )[1]
     settings.setdefault("title", f"makespan {format_cost(schedule.makespan)}")
     timetable(shop, schedule.times, marked=marked, ax=ax, **settings)
+    ax.set_title(font_note([*shop.job_names, *shop.machine_names]), loc="right", fontsize=8, color=GREY)
     if needs_legend:
         swatches = [Patch(**_look(job)) for job in range(len(keys))]
         place: Any = {

@@ -1,9 +1,10 @@
 """Interactive figures, their controls, and boxes for the reader's own files."""
 
-from tcnn_lib.widgets.boxes import FileBox, ProblemBox
 from tcnn_lib.widgets.controls import choice, slider, timeline
 from tcnn_lib.widgets.drawing import Album, Sketchpad
 from tcnn_lib.widgets.figures import Explorer, explore
+from tcnn_lib.widgets.file_box import FileBox
+from tcnn_lib.widgets.problem_box import ProblemBox
 
 __all__ = [
     "Album",

@@ -69,7 +69,7 @@ class Album(ui.HBox):
         )
         self.menu = ui.Dropdown(layout=wide)
         self.forget = ui.Button(description="Forget this picture", layout=wide)
-        self.message = ui.HTML(layout=wide)
+        self.message = ui.HTML(layout=wide | {"max_height": "110px", "overflow": "auto"})
         side = [
             self.store,
             self.upload,
@@ -78,10 +78,13 @@ class Album(ui.HBox):
             self.forget,
             self.message,
         ]
-        super().__init__([self.pad, ui.VBox(side)], layout={"flex_flow": "row wrap", "width": "470px"})
+        super().__init__(
+            [self.pad, ui.VBox(side, layout={"margin": "0 10px"})],
+            layout={"flex_flow": "row wrap", "width": "480px"},
+        )
         self.store.on_click(lambda _: self._change(self._store_drawing))
         self.upload.observe(self._uploaded, "value")
-        self.forget.on_click(lambda _: self._change(self._forget_chosen))
+        self.forget.on_click(self._forget_chosen)
         self._list(self._load())
         self.menu.observe(self._choose, "value")
 
@@ -107,37 +110,42 @@ class Album(ui.HBox):
         drawing = np.array(self.pad.value)
         if (drawing < 0).all():
             return "Draw something first."
-        report = self._add(own, "drawing", drawing)
+        name = self._add(own, "drawing", drawing)
         self.pad.value = _rows(np.full_like(drawing, -1))
-        return report
+        return f"Stored {name}."
 
     def _store_photographs(self, own: dict[str, Picture]) -> str:
-        uploads, self.upload.value, reports = self.upload.value, (), []
+        uploads, self.upload.value, before, faults = self.upload.value, (), set(own), []
         for upload in uploads:
             try:
                 picture = read_picture(upload["name"], self.side, content=bytes(upload["content"]))
-                reports.append(self._add(own, Path(upload["name"]).stem, picture))
+                self._add(own, Path(upload["name"]).stem, picture)
             except ValueError as error:  # one bad file must not cost the others
-                reports.insert(0, f"Not stored: {error}.")
-        return " ".join(reports)
+                faults.append(f"Not stored: {error}.")
+        stored = ", ".join(name for name in own if name not in before)
+        return "\n".join(filter(None, [stored and f"Stored {stored}.", *faults]))
 
     def _add(self, own: dict[str, Picture], name: str, picture: Picture) -> str:
+        """Return the name that it gets."""
         every = self.examples | own
         if same := [other for other in every if np.array_equal(every[other], picture)]:
-            return f"That is stored already, as {same[0]}."
+            raise ValueError(f"{name} is stored already, as {same[0]}")
         if len(own) >= MOST_OWN:
-            raise ValueError(
-                f"the album is full, with {MOST_OWN} pictures of yours. Forget one, to make room for {name}"
-            )
+            raise ValueError(f"{name} would pass the limit of {MOST_OWN}: forget one first")
         free = next(
             each for each in (name, *(f"{name} {n}" for n in range(2, len(every) + 2))) if each not in every
         )
         own[free] = picture
-        return f"Stored {free}."
+        return free
 
-    def _forget_chosen(self, own: dict[str, Picture]) -> str:
-        own.pop(self.value.chosen, None)
-        return f"Forgot {self.value.chosen}."
+    def _forget_chosen(self, _button: object) -> None:
+        def drop(own: dict[str, Picture]) -> str:
+            own.pop(chosen, None)
+            return f"Forgot {chosen}."
+
+        if (chosen := self.value.chosen) not in self.examples:
+            self._change(drop)
+            self.menu.index = 0  # an example, so that a double click forgets only one
 
     def _load(self) -> dict[str, Picture]:
         try:

@@ -29,11 +29,17 @@ class ReadingMenus(ui.Accordion):
         super().__init__(
             [ui.VBox([self._bar, self.button])], titles=["Choose the columns, or how to read the file"]
         )
-        self.reset()
+        self.reset({})
 
-    def reset(self) -> None:
-        self.columns: dict[str, ui.Dropdown] = {}
-        self.options: dict[str, ui.Dropdown] = {}
+    def reset(self, choices: Mapping[str, Any]) -> None:
+        """Hide the menus, holding these choices until `offer` knows what else there is."""
+        columns = {
+            role: NO_COLUMN if each is None else each for role, each in choices.get("columns", {}).items()
+        }
+        self.columns = {role: ui.Dropdown(options=[choice]) for role, choice in columns.items()}
+        self.options = {
+            name: ui.Dropdown(options=[choice]) for name, choice in choices.items() if name != "columns"
+        }
         self.selected_index: int | None = None
         self.layout.display = "none"
 
@@ -71,7 +77,7 @@ class ReadingMenus(ui.Accordion):
         }
         self._bar.children = [*self.columns.values(), *self.options.values()]
         self.layout.display = None
-        if unfold and (reading.roles or reading.sheets or reading.encoding):
+        if unfold and (reading.roles or reading.sheets):
             self.selected_index = 0
 
 
@@ -82,4 +88,6 @@ def _chosen(menus: Mapping[str, ui.Dropdown]) -> dict[str, Any]:
 def _menu(name: str, found: str, options: Mapping[str, Any], before: ui.Dropdown | None) -> ui.Dropdown:
     value = before.value if before and before.value in options.values() else AUTOMATIC
     automatic = f"automatic: {found}" if found and value is AUTOMATIC else "automatic"
-    return ui.Dropdown(options=[(automatic, AUTOMATIC), *options.items()], value=value, description=name)
+    return ui.Dropdown(
+        options=[(automatic, AUTOMATIC), *options.items()], value=value, description=name.replace("_", "/")
+    )

@@ -69,7 +69,7 @@ function render({ model, el }) {
   };
   canvas.onpointerup = canvas.onpointercancel = () => {
     if (!last) return;
-    if (untouched && brush === 1) dab(last, -ink); // a plain click always flips its square
+    if (untouched && brush === 1) dab(last, -1); // a plain click on ink rubs it out
     last = null;
     send();
   };

@@ -25,7 +25,7 @@ def claims(lesson):
     assert sum(map(np.array_equal, lesson.photo_rows["hebb"], lesson.photos)) <= 4
     share = {trial: np.mean(counts) / 9 for trial, counts in lesson.came_back.items()}
     assert share["photographs", "hebb"] < 0.35 and share["shuffled", "hebb"] > 0.9
-    assert share["photographs", "projection"] > 0.97
+    assert share["photographs", "projection"] > 0.97 and 0.15 < lesson.likeness["photographs"] < 0.3
     assert (
         lesson.likeness["shuffled"] < 0.07
         and lesson.likeness["photographs"] > 3 * lesson.likeness["shuffled"]
