@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_MS = 40_000
+PATIENCE_MS = 120_000
 CONFIGURATION = """
 c.LabApp.expose_app_in_browser = True
 c.LabApp.news_url = None

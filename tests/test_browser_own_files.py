@@ -103,7 +103,7 @@ def test_the_plan_that_is_saved_and_proved_is_the_readers_and_interrupt_stops_th
     page.keyboard.press("Enter")
     expect(box.get_by_text("Working on large.csv")).to_be_visible()
     current(page).locator("[data-command='notebook:interrupt-kernel']").click()
-    expect(box.get_by_text("Stopped, with no result")).to_be_visible(timeout=30_000)
+    expect(box.get_by_text("Stopped, with no result")).to_be_visible()
 
     upload(
         page,

@@ -14,8 +14,8 @@ from tcnn_lib.widgets.menus import ReadingMenus
 
 LAST_FILES = Path("my-files.json")
 USE_THE_MENUS = (
-    "The menus below make these choices with no code. Pick each column that is named above, even if its menu "
-    'shows it as automatic, and press Read again. For None, pick "no column".'
+    "You need no code: choose in the menus below, and press Read again. To confirm a column that shows as "
+    'automatic, pick it by its name. None is "no column".'
 )
 
 

@@ -1,5 +1,7 @@
 import numpy as np
 
+from tcnn_lib import memory
+
 SLIPS = {
     "add_pattern": [(" - np.eye(len(x))", "", "diagonal"), ("return W + ", "return ", "old patterns")],
     "flip_cost": [("2 * ", "", "by 2"), ("2 * ", "-2 * ", "sign")],
@@ -23,6 +25,9 @@ def claims(lesson):
     assert lesson.recalled["random"]["projection"][-1][0] < 80
     assert np.array_equal(lesson.photo_rows["projection"], lesson.photos)
     assert sum(map(np.array_equal, lesson.photo_rows["hebb"], lesson.photos)) <= 4
+    rng, album = np.random.default_rng(lesson.SEED), [*lesson.enlarged.values(), *lesson.photos[:3]]
+    network = memory.HopfieldMemory(album, "projection")
+    assert sum(np.array_equal(network.recall(memory.corrupt(x, 0.4, rng)).state, x) for x in album) >= 5
     share = {trial: np.mean(counts) / 9 for trial, counts in lesson.came_back.items()}
     assert share["photographs", "hebb"] < 0.35 and share["shuffled", "hebb"] > 0.9
     assert share["photographs", "projection"] > 0.97 and 0.15 < lesson.likeness["photographs"] < 0.3
