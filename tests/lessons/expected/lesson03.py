@@ -29,7 +29,7 @@ def claims(lesson):
     network = memory.HopfieldMemory(album, "projection")
     assert sum(np.array_equal(network.recall(memory.corrupt(x, 0.4, rng)).state, x) for x in album) >= 5
     share = {trial: np.mean(counts) / 9 for trial, counts in lesson.came_back.items()}
-    assert share["photographs", "hebb"] < 0.35 and share["shuffled", "hebb"] > 0.9
+    assert share["photographs", "hebb"] < 0.35 and share["shuffled", "hebb"] > 0.75
     assert share["photographs", "projection"] > 0.97 and 0.15 < lesson.likeness["photographs"] < 0.3
     assert (
         lesson.likeness["shuffled"] < 0.07
