@@ -122,6 +122,7 @@ def test_minutes_and_seconds_of_arc_are_sixtieths(whole, minutes, tenths, side):
         (b",0.1\n0.3,0.4\n0.6,0.1\n0.2,0.8", "line 1: a number is missing"),
         (b"0.5\n0.3,0.4\n0.6,0.1\n0.2,0.8", "line 1: a number is missing"),
         (b",A,B,C\nA,0,1,2\nB,1,0,4\nC,2,4,0\nTotal,3,5,6", "'Total' has a row but no column"),
+        (b"1,2\n0.3,0.4\n0.6,0.1\n0.2,0.8", "numbers the columns"),
         (b"3\n17,5\n29,23,7", "no header"),
         (b"1,3,17,29\n3,0,5,23\n17,5,0,7\n29,23,7,0", "zeros on its diagonal"),
         (table("City,Lat,Height", NAME, LAT, LON), "which column is the longitude"),
@@ -261,6 +262,10 @@ def test_one_shop_headed_and_written_in_many_ways(content):
         (
             table("Ticket,Product,machine,duration", JOB, "gear|gear|gear|gear", MACHINE, TIME),
             "'Ticket' may be what tells",
+        ),
+        (
+            table("Batch,Job,machine,duration", JOB, "gear|gear|gear|gear", MACHINE, TIME),
+            "'Batch' may be what tells",
         ),
         (table("job,machine,or,duration", JOB, MACHINE, "M2|||M2", TIME), "'or' may be a second machine"),
         (table("job,machine,duration,Rang", JOB, MACHINE, TIME, "2|1|1|2"), "'Rang' may give the order"),

@@ -1,10 +1,9 @@
-"""Cities from a table: what its headings can say, and which columns could change their meaning."""
+"""Cities from a table of coordinates, with or without names and a header."""
 
 import re
 from collections import Counter
-from functools import partial
 
-from tcnn_lib.files.columns import Columns, Doubt, Role, counts_rows
+from tcnn_lib.files.columns import Columns, counts_rows
 from tcnn_lib.files.headers import holds_numbers
 from tcnn_lib.files.measures import SIDE_OF, degrees
 from tcnn_lib.files.numbers import is_number
@@ -14,65 +13,10 @@ from tcnn_lib.files.tables import TITLE_ROWS, name_key, read_table
 from tcnn_lib.files.totals import without_totals
 from tcnn_lib.tsp import matrices
 from tcnn_lib.tsp.cities import MAX_CITIES, Cities
+from tcnn_lib.tsp.headings import DEGREES, EAST_WEST, HEMISPHERES, LENGTH, NORTH_SOUTH, NOT_FLAT, PLANE, ROLES
 
-DEGREES, PLANE, HEMISPHERES = ("latitude", "longitude"), ("x", "y"), ("north_south", "east_west")
-LATITUDE = r"(\b(gps|geo)?lat\b|lat+itud|\bbreite|纬度|緯度|[北南]纬)"
-LONGITUDE = r"(\b(gps|geo)?(lon|long|lng)\b|longt?itud|\bla[e]?nge|经度|經度|[东西]经)"
-SIDE = r"(hem\w*|dir\w*|ref|side|半球|方向)"
-LENGTH = re.compile(r"\b([kcm]?m|mi|miles?|ft|feet|metres|meters)\b|千米|公里|米")
 ID = r"(.* )?(id|no|nr|number|code|index|node)|.*[序编]号"
 TELLS_APART = 0.9  # a few towns may share a name, as they do in any large list
-
-
-def _holds_sides(sides: str, table: Columns, column: int) -> bool:
-    """A column of sales regions has all four sides. O is east in German, and west in Spanish."""
-    cells = {name_key(cell) for cell in table.body[column] if cell}
-    is_headed = re.search(rf"\b({SIDE}|quadrant)\b", table.words[column]) and all(
-        re.fullmatch("[nsew]{2}", c) for c in cells
-    )
-    return bool(is_headed) or {"E" if cell == "o" else SIDE_OF.get(cell) for cell in cells} <= set(sides)
-
-
-def _holds_minutes(table: Columns, column: int) -> bool:
-    """Whole degrees, each with a column of numbers beside it."""
-    whole = all(cell.lstrip("-").isdecimal() for row in table.rows(*DEGREES) for cell in row.cells)
-    beside = [table.used[role] + 1 for role in DEGREES]
-    return (
-        whole and column in beside and all(c in table.unused and holds_numbers(table.body[c]) for c in beside)
-    )
-
-
-def _changes_the_plane(table: Columns, column: int) -> bool:
-    """A third coordinate, or a unit, that differs between the rows."""
-    cells = set(map(name_key, table.body[column]))
-    said = re.fullmatch(r"(.* )?(z|units?|zone)( .*)?|单位", table.words[column])
-    return len(cells) > 1 and bool(said or all(map(LENGTH.fullmatch, cells)))
-
-
-NORTH_SOUTH = Doubt(partial(_holds_sides, "NS"), "{} may give the hemisphere")
-EAST_WEST = Doubt(partial(_holds_sides, "EW"), "{} may give the hemisphere")
-MINUTES = Doubt(
-    _holds_minutes, "{} may hold minutes of arc. An angle must be in one cell, as in 51.5 or 51°30′N"
-)
-NOT_FLAT = Doubt(
-    _changes_the_plane, "{} may be a height or a unit. Points must lie in one plane, and have one unit"
-)
-ROLES = {
-    "latitude": Role(rf"(?!.*({LONGITUDE}|\b{SIDE})).*{LATITUDE}.*", numeric=True, doubts=[MINUTES]),
-    "longitude": Role(rf"(?!.*({LATITUDE}|\b{SIDE})).*{LONGITUDE}.*", numeric=True),
-    "north_south": Role(
-        rf"(.* )?(n|north) ?(or )?(s|south)|(?=.*{LATITUDE}).*{SIDE}.*|南北.*", doubts=[NORTH_SOUTH]
-    ),
-    "east_west": Role(
-        rf"(.* )?(e|east) ?(or )?(w|west)|(?=.*{LONGITUDE}).*{SIDE}.*|东西.*", doubts=[EAST_WEST]
-    ),
-    "x": Role(r"(.* )?(x|xcoord\w*|xpos|easting|横坐标)( .*)?", numeric=True, doubts=[NOT_FLAT]),
-    "y": Role(r"(.* )?(y|ycoord\w*|ypos|northing|纵坐标)( .*)?", numeric=True),
-    "name": Role(
-        r"((city|town|place) ?)?names?|city|cities|towns?|places?|label|stadt|ort|城市名?称?|名称|地名|地点",
-        r".*(name|city|town|place|locality|location|stop|site|station|stadt|名|城市).*",
-    ),
-}
 
 
 def parse_cities(source: Source) -> Cities:
@@ -85,11 +29,8 @@ def parse_cities(source: Source) -> Cities:
     table = Columns(cells, source, ROLES, [*DEGREES, *PLANE])
     if not source.columns and not table.known and (cities := matrices.by_shape(cells, source)):
         return cities
-    if (
-        not table.known
-        and (table.body.empty or not table.line)
-        and not any(holds_numbers(table.body[column]) for column in table.filled)
-    ):
+    has_numbers = any(holds_numbers(table.body[column]) for column in table.filled)
+    if not has_numbers and not table.known and (table.body.empty or not table.line):
         raise ValueError("found no row with two numbers: each city needs two coordinates, or its distances")
     pair = _pair(table)
     if not table.line and not set(pair) & set(source.columns):
@@ -139,13 +80,12 @@ def _advice(table: Columns) -> str:
 def _take_two_bare_columns(table: Columns) -> None:
     """With no header, only two adjacent columns of numbers can be x and y. There may be row numbers, and names."""
     first = table.body.iloc[0][table.filled].tolist()
-    if first == [
-        "",
-        "0",
-        "1",
-    ]:  # pandas heads columns that have no names 0, 1, and its row numbers with nothing
+    # pandas heads columns that have no names 0, 1, and its row numbers with nothing. Others count from 1.
+    if first == ["", "0", "1"]:
         table.body = table.body.iloc[1:]
-    elif counts_rows(first) and first[0] == "0":
+    elif counts_rows(first) and (
+        first[0] == "0" or not table.body.iloc[1:].map(str.isdecimal).any(axis=None)
+    ):
         raise ValueError(
             f"line {table.body.index[0]} may be a city, or a header that numbers the columns. "
             "Put the header x,y above it if it is a city, and in its place if it is not"
