@@ -1,7 +1,5 @@
 import numpy as np
 
-from tcnn_lib import jobshop
-
 SLIPS = {
     "lower_bound": [
         ("np.bincount(machines, durations).max()", "0", "longest job"),
@@ -35,7 +33,7 @@ def claims(lesson):
     with_memory = [gap[name] for name in ("chaotic swaps", "non-chaotic limit", "tabu search")]
     assert max(with_memory) < 1.5 and np.ptp(with_memory) < 0.6 and 4 < gap["no fatigue"] < gap["MWKR"]
     assert abs(gap["noise"] - np.mean(with_memory)) < 1
-    _, text = lesson.solve_file(
-        "own.csv", b"job,machine,duration\na,saw,20\na,paint,35\nb,saw,40\nb,paint,15"
+    own = lesson.jobshop.read(
+        "own.csv", content=b"job,machine,duration\na,saw,20\na,paint,35\nb,saw,40\nb,paint,15"
     )
-    assert "makespan 75" in text and isinstance(lesson.careful, jobshop.Schedule)
+    assert lesson.solve_mine(own).best.makespan == 75
