@@ -123,6 +123,7 @@ def test_minutes_and_seconds_of_arc_are_sixtieths(whole, minutes, tenths, side):
         (b"0.5\n0.3,0.4\n0.6,0.1\n0.2,0.8", "line 1: a number is missing"),
         (b",A,B,C\nA,0,1,2\nB,1,0,4\nC,2,4,0\nTotal,3,5,6", "'Total' has a row but no column"),
         (b"1,2\n0.3,0.4\n0.6,0.1\n0.2,0.8", "numbers the columns"),
+        (b"x,y\n0,0", "at least 3 cities"),
         (b"3\n17,5\n29,23,7", "no header"),
         (b"1,3,17,29\n3,0,5,23\n17,5,0,7\n29,23,7,0", "zeros on its diagonal"),
         (table("City,Lat,Height", NAME, LAT, LON), "which column is the longitude"),

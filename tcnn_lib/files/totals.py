@@ -47,7 +47,7 @@ def without_totals(
     numbers = read(table)
     is_new = all(body.at[last, column] not in set(body[column].iloc[:-1]) for column in labels)
     # With only two terms, the last corner of any rectangle that starts at the origin would be a total.
-    if is_new and _adds_up(numbers) and np.any(numbers[:-1], axis=1).sum() >= 3 and any(numbers[-1]):
+    if is_new and sum(map(any, numbers[:-1])) >= 3 and any(numbers[-1]) and _adds_up(numbers):
         raise ValueError(
             f"line {last} is the sum of the lines above, like a summary: delete it or, if it is data, move it up"
         )

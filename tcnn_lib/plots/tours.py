@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tcnn_lib.core.runs import Trace, format_cost
 from tcnn_lib.plots.canvas import axes, drawable_labels, figure
-from tcnn_lib.plots.labels import PointNames
+from tcnn_lib.plots.labels import NAME_ALL, PointNames
 from tcnn_lib.plots.style import AS_TYPED, BLUE, COLOURS, RED
 from tcnn_lib.tsp import Cities, Tour, decode
 
@@ -27,10 +27,11 @@ def tour(
 ) -> Axes:
     if route is None:
         raise ValueError("there is no tour to draw: no run was valid")
+    is_full_panel = ax is not None and len(route.cities) > NAME_ALL  # a few names would only clutter it
     ax, xy = _map(route.cities, ax, {"title": _caption(route)} | settings)
     loop = xy[[*route.order, route.order[0]]]
     ax.plot(*loop.T, color=BLUE, linewidth=width)
-    if names:
+    if names and not is_full_panel:
         _name(route.cities, ax, xy, np.stack([loop[:-1], loop[1:]], axis=1))
     return ax
 
