@@ -124,6 +124,9 @@ def test_minutes_and_seconds_of_arc_are_sixtieths(whole, minutes, tenths, side):
         (b",A,B,C\nA,0,1,2\nB,1,0,4\nC,2,4,0\nTotal,3,5,6", "'Total' has a row but no column"),
         (b"1,2\n0.3,0.4\n0.6,0.1\n0.2,0.8", "numbers the columns"),
         (b"x,y\n0,0", "at least 3 cities"),
+        (table("lat,lon,hemi", *UNSIGNED, "S/W|N/E|S/E"), "'hemi' may give the hemisphere"),
+        (table("lat,lon,sign", *UNSIGNED, "-|+|-"), "'sign' may give the hemisphere"),
+        (table("name,x,y", "Σ|A|B|C", "7|1|2|4", "13|5|1|7"), "line 2 is the sum"),
         (b"3\n17,5\n29,23,7", "no header"),
         (b"1,3,17,29\n3,0,5,23\n17,5,0,7\n29,23,7,0", "zeros on its diagonal"),
         (table("City,Lat,Height", NAME, LAT, LON), "which column is the longitude"),
@@ -225,6 +228,7 @@ def test_names_stay_text_and_tell_the_rows_apart():
         table("job,machine,duration,UoM", JOB, MACHINE, "1.5|2|45|75", "Hours|h|min|min"),
         table("job,op,machine,duration", JOB, "OP100|OP20|OP20|OP100", "M2|M1|M2|M1", "120|90|45|75"),
         table("job,order,machine,duration", JOB, "2|1|1|2", "M2|M1|M2|M1", "120|90|45|75"),
+        table("job,Phase,machine,duration", JOB, "3|1|2|5", "M2|M1|M2|M1", "120|90|45|75"),
         table("job,stage,machine,duration", JOB, "b|a|a|b", "M2|M1|M2|M1", "120|90|45|75"),
         table("2024;12\nJob;Machine;Duration", JOB, MACHINE, TIME, separator=";") + "\n合计;;330".encode(),
     ],
@@ -267,6 +271,14 @@ def test_one_shop_headed_and_written_in_many_ways(content):
         (
             table("Batch,Job,machine,duration", JOB, "gear|gear|gear|gear", MACHINE, TIME),
             "'Batch' may be what tells",
+        ),
+        (
+            table("job,machine,time,finish", JOB, MACHINE, "0|90|0|90", "90|210|45|165"),
+            "'finish' may be the duration",
+        ),
+        (
+            table("job,machine,duration,backup", JOB, MACHINE, TIME, "M3|M4|M4|M3"),
+            "'backup' may be a second machine",
         ),
         (table("job,machine,or,duration", JOB, MACHINE, "M2|||M2", TIME), "'or' may be a second machine"),
         (table("job,machine,duration,Rang", JOB, MACHINE, TIME, "2|1|1|2"), "'Rang' may give the order"),

@@ -45,12 +45,14 @@ def without_totals(
                 f"line {line} holds only {filled[0][:40]!r}: delete it if it is a note, or add what is missing"
             )
     numbers = read(table)
-    is_new = all(body.at[last, column] not in set(body[column].iloc[:-1]) for column in labels)
-    # With only two terms, the last corner of any rectangle that starts at the origin would be a total.
-    if is_new and sum(map(any, numbers[:-1])) >= 3 and any(numbers[-1]) and _adds_up(numbers):
-        raise ValueError(
-            f"line {last} is the sum of the lines above, like a summary: delete it or, if it is data, move it up"
-        )
+    for line, row, rest in [(last, numbers[-1], numbers[:-1]), (body.index[0], numbers[0], numbers[1:])]:
+        is_new = all((body[column] == body.at[line, column]).sum() == 1 for column in labels)
+        # With only two terms, the last corner of any rectangle that starts at the origin would be a total.
+        if is_new and sum(map(any, rest)) >= 3 and any(row) and _adds_up([*rest, row]):
+            raise ValueError(
+                f"line {line} is the sum of the other lines, like a summary: delete it or, if it is data, "
+                "move it among them"
+            )
     return numbers
 
 

@@ -17,9 +17,11 @@ ID = r"( ?(id|no|nr|num|number|name|code|编?号|名称))?"
 MACHINE = (
     "(machine|maschine|resource|(work ?)?station|work ?cent(er|re)|equipment|arbeitsplatz|机器|设备|机床)"
 )
+OTHER_MACHINE = rf"{MACHINE}|\b(alt|backup|spare)"
 UNIT = rf"({'|'.join(SECONDS_IN)}|days?|天)"
-STEP = "(step|sequence|seq|position|stage|schritt|arbeitsgang|vorgang|reihenfolge|步骤|顺序|工序顺序)"
+STEP = "(step|sequence|seq|position|stage|phase|schritt|arbeitsgang|vorgang|reihenfolge|步骤|顺序|工序顺序)"
 QUANTITY = r"\b(qty|quantity|pieces|pcs|(lot|batch) size|menge|stuck\w*|losgrosse)\b|数量|件数|批量"
+BARE_TIME = "times?|zeit|时间"
 MORE_TIMES = r"set ?up|changeover|prep|rust|准备|(time|duration) \d"
 HARMLESS = re.compile(
     r"\b(start|begin|end|finish|due|deadline|date|priority|notes?|comments?|remarks?|description|cost|price|rate"
@@ -64,11 +66,13 @@ def _is_second_machine(table: Columns, column: int) -> bool:
         return False
     names = {name_key(cell) for cell in table.text("machine") if not is_number(cell)}
     other_machines = {name_key(cell) for cell in table.body[column] if cell} <= names
-    return other_machines or _could_be("machine", rf"{MACHINE}|\balt", table, column)
+    return other_machines or _could_be("machine", OTHER_MACHINE, table, column)
 
 
 def _changes_durations(table: Columns, column: int) -> bool:
     cells, said = table.body[column], table.words[column]
+    if re.search(r"\b(end|finish)\b|结束", said):  # beside which a bare "time" may be the start
+        return bool(re.fullmatch(BARE_TIME, table.words[table.used["duration"]]))
     if re.search(QUANTITY, said):
         return holds_numbers(cells) and set(cells) != {"1"}
     return holds_numbers(cells) and _could_be("duration", rf"{MORE_TIMES}|\b{UNIT}$", table, column)
@@ -95,7 +99,7 @@ def _gives_an_order(table: Columns, column: int) -> bool:
     of_job = list(map(name_key, table.text("job")))
     if re.search("start|begin|开始", said) and all(cells):
         return not any(all(map(_ascends, _grouped(times, of_job))) for times in _as_times(cells))
-    if HARMLESS.search(said) or re.search(MACHINE, said) or not (all(cells) and sortable(cells)):
+    if HARMLESS.search(said) or re.search(OTHER_MACHINE, said) or not (all(cells) and sortable(cells)):
         return False
     # Steps such as 10, 20, 30 begin alike in every job, and never repeat within one.
     jobs, scale = _grouped(cells.map(rank), of_job), sorted(set(map(rank, cells)))

@@ -10,7 +10,7 @@ from tcnn_lib.files.numbers import FAILED_NUMBER, Row, is_number
 from tcnn_lib.files.source import Source
 from tcnn_lib.files.tables import name_key, read_table
 from tcnn_lib.files.totals import without_totals
-from tcnn_lib.jobshop.headings import ROLES, rank, sortable
+from tcnn_lib.jobshop.headings import BARE_TIME, ROLES, rank, sortable
 from tcnn_lib.jobshop.shop import MAX_OPERATIONS, Shop
 
 NEEDED = ("job", "machine", "duration")
@@ -70,11 +70,7 @@ def _require_one_machine(table: Columns) -> None:
 
 def _durations(table: Columns) -> list[list[float]]:
     rows, said = table.rows("duration"), table.words[table.used["duration"]]
-    if (
-        "duration" not in table.source.columns
-        and re.fullmatch("times?|zeit|时间", said)
-        and ":" in rows[0].cells[0]
-    ):
+    if "duration" not in table.source.columns and re.fullmatch(BARE_TIME, said) and ":" in rows[0].cells[0]:
         cause = f"{rows[0].cells[0]!r} may be a duration, or a time of day"
         table.refuse(cause, example={"duration": table.used["duration"]}, purpose="If it is a duration")
     if re.search(r"h\.mm", table.headings[table.used["duration"]], re.I):

@@ -18,9 +18,7 @@ LENGTH = re.compile(r"\b([kcm]?m|mi|miles?|ft|feet|metres|meters)\b|千米|公�
 def _holds_sides(sides: str, table: Columns, column: int) -> bool:
     """A column of sales regions has all four sides. O is east in German, and west in Spanish."""
     cells = {name_key(cell) for cell in table.body[column] if cell}
-    is_headed = re.search(rf"\b({SIDE}|quadrant)\b", table.words[column]) and all(
-        re.fullmatch("[nsew]{2}", c) for c in cells
-    )
+    is_headed = re.search(r"\b(hem|hemi|hemisphere|direction|quadrant|sign)\b|半球", table.words[column])
     return bool(is_headed) or {"E" if cell == "o" else SIDE_OF.get(cell) for cell in cells} <= set(sides)
 
 
