@@ -6,14 +6,13 @@ import sys
 
 import nbformat
 import pytest
-from homework_tools import SETS
+from homework_tools import SETS, master_of
 from lab import CHROMIUM
 from playwright.sync_api import sync_playwright
 from support import ROOT
 
 from tcnn_tools import slides
 from tcnn_tools.cli import main
-from tcnn_tools.homework.masters import Master
 from tcnn_tools.lessons import course_lessons
 
 CUT_OFF = """() => [...document.querySelectorAll("section")].flatMap((slide, number) => {
@@ -63,5 +62,5 @@ def test_the_site_builds_without_warnings_and_without_homework_secrets(tmp_path)
         assert "<summary>Solution</summary>" in page and "_images/" in page
     assert "ChaoticSwaps" in (tmp_path / "searchindex.js").read_text("utf-8")
     everything = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-    for secret in [name for one in SETS for name in Master.load(one).functions if "_" in name]:
+    for secret in [name for one in SETS for name in master_of(one).functions if "_" in name]:
         assert f"def {secret}(".encode() not in everything

@@ -2,24 +2,32 @@
 
 import copy
 import html
+import inspect
+import os
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+
+from tcnn_lib.teaching.syntax import failed_definition
 
 Answer = Callable[..., Any]
 
 
 class Status(Enum):
     NOT_STARTED = "Not started"
+    UNREADABLE = "Python could not read your code"
     ERROR = "Your code raised an error"
+    NO_RESULT = "No result"
     WRONG_SHAPE = "Wrong shape"
     NEAR_MISS = "Nearly"
     WRONG = "Not yet"
+    SIDE_EFFECT = "Right result, with a side effect"
     CORRECT = "Correct"
 
 
@@ -35,7 +43,7 @@ class Feedback(Exception):
 
     @property
     def correct(self) -> bool:
-        return self.status is Status.CORRECT
+        return self.status in (Status.CORRECT, Status.SIDE_EFFECT)
 
     def _repr_html_(self) -> str:
         colour = {Status.NOT_STARTED: "#0072B2", Status.CORRECT: "#009E73"}.get(self.status, "#E69F00")
@@ -47,30 +55,49 @@ class Feedback(Exception):
 
 def result_of(answer: Answer, *arguments: Any, shape: tuple[int, ...]) -> NDArray[np.float64]:
     """Call the student's function on a copy of the arguments, and insist on numbers of this shape."""
+    return _numbers(_returned(answer, copy.deepcopy(arguments)), shape)
+
+
+def _returned(answer: Answer, arguments: tuple[Any, ...]) -> Any:
+    if explanation := failed_definition(getattr(answer, "__name__", "")):
+        raise Feedback(Status.UNREADABLE, explanation)
     try:
-        value = answer(*copy.deepcopy(arguments))
+        value = answer(*arguments)
+        value = list(value) if isinstance(value, Iterator) else value
     except NotImplementedError:
-        value = None
+        value = ...
     except Exception as error:
         line = [
             frame for frame in traceback.extract_tb(error.__traceback__) if "tcnn_lib" not in frame.filename
         ]
         where = f"\nIt came from this line: {line[0].line}" if line and line[0].line else ""
         raise Feedback(Status.ERROR, f"{type(error).__name__}: {error}{where}") from None
-    if value is None or value is Ellipsis:
+    if value is Ellipsis:
         raise Feedback(
             Status.NOT_STARTED,
             "Write your code in place of the dots, return the result, and run the cell again.",
         )
+    if value is None:
+        raise Feedback(
+            Status.NO_RESULT,
+            "Your function returned nothing. print only shows a value: hand it back with return. "
+            "If you did, make sure that the function always reaches that line.",
+        )
+    return value
+
+
+def _numbers(value: Any, shape: tuple[int, ...]) -> NDArray[np.float64]:
     wanted = "one number" if shape == () else f"an array of shape {shape}"
     try:
-        result = np.array(value, dtype=float)
+        result = np.array(value.toarray() if sparse.issparse(value) else value, dtype=complex)
     except (TypeError, ValueError):
         raise Feedback(Status.WRONG_SHAPE, f"Return {wanted}, not this {type(value).__name__}.") from None
-    if result.shape != shape:
+    if np.any(abs(result.imag) > 1e-9):
+        raise Feedback(Status.WRONG, "Your result has an imaginary part, and it should be real.")
+    if result.shape != shape and not (shape == () and result.size == 1):
         got = "one number" if result.shape == () else f"shape {result.shape}"
         raise Feedback(Status.WRONG_SHAPE, f"Return {wanted}. Your function gave {got}.")
-    return result
+    return result.real.reshape(shape).copy()
 
 
 def match(
@@ -111,29 +138,53 @@ def check_example(
     `slips` maps a message to the wrong result that earns it.
     """
     wanted = np.asarray(gives, dtype=float)
-    try:
-        result = result_of(answer, *arguments, shape=wanted.shape)
-    except Feedback as feedback:
-        return feedback
-    if np.allclose(result, wanted, rtol=0, atol=within, equal_nan=True):
-        return Feedback(Status.CORRECT, "That is one example. The marking tries others.")
-    for message, slip in (slips or {}).items():
-        if np.allclose(result, slip, rtol=0, atol=within, equal_nan=True):
-            return Feedback(Status.NEAR_MISS, message)
-    return Feedback(Status.WRONG, f"You gave {_brief(result)}, and we expected {_brief(wanted)}.")
+
+    def judge(result: NDArray[np.float64]) -> str:
+        if np.allclose(result, wanted, rtol=0, atol=within, equal_nan=True):
+            return "That is one example. The marking tries others."
+        for message, slip in (slips or {}).items():
+            require(not np.allclose(result, slip, rtol=0, atol=within, equal_nan=True), message)
+        raise Feedback(Status.WRONG, f"You gave {_brief(result)}, and we expected {_brief(wanted)}.")
+
+    return _verdict(answer, arguments, wanted.shape, judge)
 
 
 def check_rules(
     answer: Answer, *arguments: Any, shape: tuple[int, ...], rules: Mapping[str, Answer]
 ) -> Feedback:
     """Judge an answer that has no one right value. `rules` maps a complaint to the test that avoids it."""
-    try:
-        result = result_of(answer, *arguments, shape=shape)
+
+    def judge(result: NDArray[np.float64]) -> str:
         for message, holds in rules.items():
             require(holds(result), message)
+        return "It passes these checks. The marking makes others."
+
+    return _verdict(answer, arguments, shape, judge)
+
+
+def _verdict(answer: Answer, arguments: tuple[Any, ...], shape: tuple[int, ...], judge: Answer) -> Feedback:
+    handed = copy.deepcopy(arguments)
+    try:
+        verdict = Feedback(Status.CORRECT, judge(_numbers(_returned(answer, handed), shape)))
+        for number, (before, after) in enumerate(zip(arguments, handed, strict=True)):
+            if isinstance(before, np.ndarray | list) and not np.array_equal(before, after):
+                raise Feedback(Status.SIDE_EFFECT, side_effect(answer, number))
     except Feedback as feedback:
-        return feedback
-    return Feedback(Status.CORRECT, "It passes these checks. The marking makes others.")
+        verdict = feedback
+    # nbgrader's Validate button takes any cell that raises nothing for a pass.
+    if os.environ.get("NBGRADER_VALIDATING") and verdict.status is not Status.CORRECT:
+        raise AssertionError(repr(verdict))
+    return verdict
+
+
+def side_effect(answer: Answer, number: int) -> str:
+    """What to tell a student whose function changed the argument with this number."""
+    names = list(inspect.signature(answer).parameters)
+    name = names[min(number, len(names) - 1)]
+    return (
+        f"Your function changed its argument {name}, so whoever called it has lost the original. "
+        f"Start with {name} = {name}.copy()."
+    )
 
 
 def require(holds: Any, message: str, status: Status = Status.NEAR_MISS) -> None:

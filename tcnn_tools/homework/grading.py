@@ -1,70 +1,170 @@
-"""Grading a whole export. Each finished submission is kept, so an interrupted batch resumes."""
+"""Grading an export into a folder of results. Finished work is kept, so an interrupted batch resumes."""
 
-import hashlib
 import json
-from contextlib import ExitStack
+import sys
+from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from tcnn_lib.core.batches import Progress, in_parallel
 from tcnn_lib.core.validation import require_number, require_whole
-from tcnn_lib.files.saving import replace_whole
-from tcnn_tools.homework.exports import File, submitted_files
-from tcnn_tools.homework.marking import GraderFault, mark
+from tcnn_tools.homework import pages, tables
+from tcnn_tools.homework.answers import give_rows, mark_disused, written_answers
+from tcnn_tools.homework.cells import read_notebook
+from tcnn_tools.homework.exports import is_notebook
+from tcnn_tools.homework.folders import open_book, open_record, put_away_format_1
+from tcnn_tools.homework.intake import take_in
+from tcnn_tools.homework.marking import Verdict, mark
 from tcnn_tools.homework.masters import FORMAT, Master
-from tcnn_tools.homework.reports import Result, write_reports
-from tcnn_tools.homework.sandbox import Limits, bubblewrap, sandbox_problem
-from tcnn_tools.homework.submissions import parse
-from tcnn_tools.homework.written import Sheet
+from tcnn_tools.homework.process import Limits
+from tcnn_tools.homework.records import FILES, HandIn, Record
+from tcnn_tools.homework.rosters import Person
+from tcnn_tools.homework.sandbox import bubblewrap, sandbox_problem
+from tcnn_tools.homework.storage import digest, require_closed, write
+from tcnn_tools.homework.submissions import Submission
+from tcnn_tools.homework.tally import Entry, add_marks, entries
+from tcnn_tools.homework.workbook import MARKING
 
 
-def grade(master: Master, source: Path, out: Path, limits: Limits) -> tuple[list[Result], int]:
-    """Write the results to `out`. Return them, and the number of written answers that wait for a mark."""
+class Graded(NamedTuple):
+    """`concerns` has every entry. `news` is what else the lecturer should hear of this run."""
+
+    record: Record
+    concerns: dict[Entry, list[str]]
+    news: list[str]
+
+
+def grade(
+    master: Master,
+    source: Path | None,
+    out: Path,
+    limits: Limits,
+    seed: int | None = None,
+    roster: list[Person] | None = None,
+) -> Graded:
+    """Add the files in `source` to the results in `out`, and bring all of them up to date."""
+    _check_the_request(source, out, limits, seed)
+    record = open_record(out, master)
+    record.seed, record.roster = record.seed if seed is None else seed, roster or record.roster
+    # A fault in the workbook should show now, and not after the batch.
+    add_marks(entries(record, book := open_book(out, record), record.roster), record, book)
+    if not out.exists() or not any(out.iterdir()) or (out / "progress").exists():
+        write(out / ".gitignore", b"# Students' work and marks do not belong in a repository.\n*\n")
+    old_pages = {hand_in.page for hand_in in record.hand_ins}
+
+    replaced: dict[int, HandIn] = {}
+    if source:
+        intake = take_in(source, out, master.name)
+        replaced = record.take_in(intake.hand_ins, intake.paths)
+        record.unowned |= intake.unowned
+    elif not record.hand_ins:
+        raise ValueError(f"{out} holds no results yet: name the folder of submissions")
+    _give_keys(record.hand_ins, replaced)
+    submissions = _read(record, master, out)
+    _mark_all(record.hand_ins, submissions, limits, out)
+    graded = _report(record, submissions, replaced, master, out)
+    for page in old_pages - {"", *(hand_in.page for hand_in in record.hand_ins)}:
+        (out / "feedback" / Path(page).name).unlink(
+            missing_ok=True
+        )  # or a student might be sent outdated marks
+    return graded
+
+
+def _check_the_request(source: Path | None, out: Path, limits: Limits, seed: int | None) -> None:
     require_number("the time limit", limits.seconds, above=0)
     require_whole("the memory limit", limits.megabytes, at_least=1)
+    require_whole("the seed", seed or 0, at_least=0, at_most=10**9 - 1)
+    if source and not source.exists():
+        raise ValueError(f"there is no folder or file {source.absolute()}")
+    if source and out.resolve().is_relative_to(source.resolve()):
+        raise ValueError("--out must lie outside the folder of submissions, which is never changed")
     if limits.sandboxed:
         if problem := sandbox_problem():
             raise ValueError(
-                f"student code needs a sandbox, and {problem}. If you trust every submission with your files "
-                "and your network, pass --trust-student-code"
+                f"student code needs a sandbox, and {problem}\n"
+                "If you trust every submission with your files and your network, pass --trust-student-code"
             )
-        bubblewrap(hidden=(source, out))
-    if out.resolve().is_relative_to(source.resolve()):
-        raise ValueError("--out must lie outside the folder of submissions, which is never changed")
-
-    with ExitStack() as closing:
-        files = submitted_files(source, master.name, closing)
-        _claim(out, master.name)
-        Sheet(out / "written.csv")  # a fault in it should show now, and not after the batch
-        try:
-            results = in_parallel(
-                lambda file, link: _grade_file(file, master, out, limits, link), files, "Grading"
-            )
-        except GraderFault as fault:
-            raise ValueError(str(fault)) from None
-    return results, write_reports(results, master, Sheet(out / "written.csv"), out)
+        bubblewrap(hidden=(source or out, out))
+    for name in (MARKING, tables.GRADES):
+        require_closed(out / name)
 
 
-def _claim(out: Path, set_name: str) -> None:
-    label = out / "progress" / "set.json"
-    label.parent.mkdir(parents=True, exist_ok=True)
-    if label.exists() and (other := json.loads(label.read_bytes())["set"]) != set_name:
-        raise ValueError(f"{out} holds the results of {other}: choose another folder")
-    replace_whole(label, json.dumps({"format": FORMAT, "set": set_name}).encode())
+def _give_keys(hand_ins: list[HandIn], replaced: dict[int, HandIn]) -> None:
+    """What the lecturer entered for a file holds for that file, and not for a new version of it."""
+    for hand_in in hand_ins:
+        before = replaced.get(id(hand_in), hand_in)
+        hand_in.key = before.key if before.copy in ("", hand_in.copy) else ""
+    taken = {hand_in.key for hand_in in hand_ins}
+    for hand_in in hand_ins:
+        key = f"{hand_in.student} {hand_in.path} {hand_in.copy}"
+        while not hand_in.key:
+            key = "h" + digest(key)[:12]
+            hand_in.key = "" if key in taken else key
 
 
-def _grade_file(file: File, master: Master, out: Path, limits: Limits, link: Progress) -> Result:
-    path, student = (text.encode(errors="replace").decode() for text in (file.path, file.student))
-    try:
-        submission = parse(file.read(), master)
-        recipe = json.dumps(
-            [submission.code, master.coded, master.functions, limits.seconds, limits.megabytes]
+def _read(record: Record, master: Master, out: Path) -> dict[int, Submission]:
+    """The notebooks that can be graded, by the id() of their hand-ins."""
+    submissions = {}
+    for hand_in in record.hand_ins:
+        if hand_in.copy and is_notebook(hand_in.path):
+            try:
+                notebook = read_notebook((out / FILES / hand_in.copy).read_bytes())
+                submissions[id(hand_in)] = submission = Submission(notebook, master, record.seed)
+                hand_in.problem, hand_in.term = "", submission.term
+            except ValueError as problem:
+                hand_in.problem = str(problem)
+    return submissions
+
+
+def _mark_all(hand_ins: list[HandIn], submissions: dict[int, Submission], limits: Limits, out: Path) -> None:
+    def mark_one(hand_in: HandIn, link: Progress) -> None:
+        submission = submissions[id(hand_in)]
+        tasks = submission.tasks()
+        recipe = json.dumps([FORMAT, sys.version, tasks, limits.seconds, limits.megabytes])
+        kept = out / "progress" / f"{digest(recipe)[:32]}.json"
+        if kept.exists():
+            tested = {name: Verdict(**verdict) for name, verdict in json.loads(kept.read_bytes()).items()}
+        else:
+            tested, final = mark(tasks, submission.master, limits, link.report)
+            if final:
+                write(kept, json.dumps({name: asdict(verdict) for name, verdict in tested.items()}).encode())
+        hand_in.verdicts = submission.verdicts(tested)
+
+    in_parallel(mark_one, [hand_in for hand_in in hand_ins if id(hand_in) in submissions], "Grading")
+
+
+def _report(
+    record: Record, submissions: dict[int, Submission], replaced: dict[int, HandIn], master: Master, out: Path
+) -> Graded:
+    book = open_book(out, record)  # afresh, since a marker may have saved it meanwhile
+    found = entries(record, book, record.roster)
+    answers = written_answers(found, submissions, master)
+    give_rows(answers, replaced, book, out)
+    add_marks(found, record, book)
+    concerns = {entry: tables.concerns(entry, found, answers, record) for entry in found}
+    statuses = {entry: tables.status(entry, its_concerns) for entry, its_concerns in concerns.items()}
+    for entry, its_concerns in concerns.items():
+        hand_in = entry.hand_in
+        notes = [f"not graded: {hand_in.problem}"] * bool(hand_in.problem) + its_concerns
+        book.hand_ins.put(
+            hand_in.key, {"student": hand_in.student, "file": hand_in.path, "status": "; ".join(notes)}
         )
-        kept = out / "progress" / f"{hashlib.sha256(recipe.encode()).hexdigest()[:32]}.json"
-        if not kept.exists():
-            replace_whole(kept, json.dumps(mark(submission, master, limits, link.report)).encode())
-    except ValueError as problem:
-        return Result(path, student, str(problem))
-    code = json.loads(kept.read_bytes())
-    return Result(
-        path, student, "", submission.name, submission.student_id, submission.term, code, submission.answers
-    )
+
+    news = [
+        f"The column {name} is yours: it is kept, and does not count."
+        for name in book.answers.second_opinions()
+    ]
+    if disused := mark_disused(found, book):
+        news.append(f"{disused} rows that you filled in no longer count. {MARKING} says which.")
+    pages.write_answers(out, answers, master)
+    for entry in found:
+        if not entry.hand_in.from_format_1:
+            pages.write_feedback(out, entry, master)
+    record.digests[MARKING], record.computed = book.save()
+    record.save(out)  # the workbook's new keys mean nothing without it
+    news += put_away_format_1(out)
+    if copy := tables.write_grades(out, record, statuses):
+        news.append(f"The last {tables.GRADES} was not ours, or had been edited. It is kept as {copy}")
+    tables.write_files(out, record)
+    record.save(out)
+    return Graded(record, concerns, news)

@@ -1,156 +1,172 @@
-"""Marking one submission's code.
+"""Marking one submission's code: part marks by group of tests, and the reason for each mark that is lost."""
 
-The tests run here, in the grader. The student's functions run in the sandbox, and only their arguments and
-results cross over. So student code can neither read a hidden test nor award itself a mark.
-"""
-
-import builtins
-import time
 from collections.abc import Callable
 from contextlib import closing
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from tcnn_tools.homework.masters import Master, Question
-from tcnn_tools.homework.sandbox import Limits, Stopped, Worker
-from tcnn_tools.homework.submissions import Submission
+import numpy as np
 
-STARTING_SECONDS = 300  # the locked cells are ours, and only a very slow machine needs long for them
-LIMITS_PER_SUBMISSION = 20
+from tcnn_lib.teaching.feedback import Status, side_effect
+from tcnn_tools.homework.masters import Group, Master, Question
+from tcnn_tools.homework.probes import Doubt
+from tcnn_tools.homework.process import Limits
+from tcnn_tools.homework.programs import Program
+from tcnn_tools.homework.sessions import Failure, GraderFault, Session, StandIn
 
-
-class StudentError(Exception):
-    pass
-
-
-class GraderFault(BaseException):
-    """Not the student's doing, so it must pass through the handlers that turn errors into lost marks."""
-
-
-class _Session:
-    """The student's notebook, kept running. After a crash it starts again without the cell that was to blame."""
-
-    def __init__(self, cells: list[str], ours: int, limits: Limits, check_in: Callable[[], object]) -> None:
-        self.cells, self.ours, self.limits, self.check_in = dict(enumerate(cells)), ours, limits, check_in
-        self.troubles: dict[str, str] = {}
-        self.stopped: dict[str, str] = {}
-        self.last_error = ""
-        self.deadline = time.monotonic() + LIMITS_PER_SUBMISSION * limits.seconds + STARTING_SECONDS
-        self.worker: Worker | None = None
-
-    def call(self, name: str, as_defined: bool, *arguments: Any) -> Any:
-        if name in self.stopped:
-            raise StudentError(self.stopped[name])
-        self.start()
-        try:
-            reply = self._ask(name, (as_defined, arguments), self.limits.seconds)
-        except Stopped as reason:
-            self.stopped[name] = f"{name} was stopped: {reason}"
-            raise StudentError(self.stopped[name]) from None
-        if "error" in reply:
-            self.last_error = str(reply["error"]).partition(":")[0]
-            raise StudentError(str(reply["error"])[:300])
-        return reply.get("value")
-
-    def start(self) -> None:
-        while self.worker is None:
-            self.worker = Worker(self.limits)
-            for number, source in list(self.cells.items()):
-                try:
-                    trouble = self._ask(
-                        None, source, STARTING_SECONDS if number < self.ours else self.limits.seconds
-                    ).get("error")
-                except Stopped as reason:
-                    trouble = f"stopped, because {reason}"
-                    del self.cells[number]
-                if trouble and number < self.ours:
-                    raise GraderFault(
-                        f"the set's own locked cell failed ({trouble}). Is the memory limit too low?"
-                    )
-                if trouble:
-                    self.troubles.setdefault(source.strip().partition("\n")[0][:60], str(trouble)[:300])
-                if self.worker is None:
-                    break
-
-    def close(self) -> None:
-        if self.worker:
-            self.worker.close()
-
-    def _ask(self, name: str | None, arguments: Any, seconds: float) -> dict[str, Any]:
-        assert self.worker is not None
-        if time.monotonic() > self.deadline:
-            raise OutOfTime
-        try:
-            return self.worker.ask(name, arguments, seconds, self.check_in)
-        except Stopped:
-            self.worker = None
-            raise
+# For an answer that passes every hidden test, but fails its own notebook's check or changes an argument.
+SLIP = 0.5
+# Code that fails in these ways may well have worked on the student's own machine.
+DOUBTFUL = (
+    "raised NameError",
+    "raised ImportError",
+    "raised ModuleNotFoundError",
+    "raised FileNotFoundError",
+    "raised MemoryError",
+)
 
 
-class OutOfTime(BaseException):
-    """The submission as a whole has had its share."""
+@dataclass
+class Verdict:
+    """`remarks` are for the student. `flags` ask the lecturer to look."""
+
+    marks: float
+    remarks: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
 
 
-def mark(
-    submission: Submission, master: Master, limits: Limits, check_in: Callable[[], object]
-) -> dict[str, Any]:
-    """Per question, its marks and a remark. Also the cells and functions that gave trouble."""
-    setup = master.setup(submission.term)
-    ours: dict[str, Any] = {}
-    exec("\n".join(setup), ours)
-    with closing(_Session(submission.code, len(setup), limits, check_in)) as session:
-        # An answer counts if it works at the end of the notebook, or where it was written.
-        scopes = [
-            ours | {name: partial(session.call, name, as_defined) for name in master.functions}
-            for as_defined in (False, True)
+class Task(NamedTuple):
+    """All that the marks of one question depend on, so that equal tasks need be marked only once."""
+
+    question: Question
+    programs: list[Program]
+    setup: list[str]
+    forbids_side_effects: bool
+
+
+class Outcome(NamedTuple):
+    """It is not `final` if a limit played a part."""
+
+    verdicts: dict[str, Verdict]
+    final: bool
+
+
+def mark(tasks: list[Task], master: Master, limits: Limits, check_in: Callable[[], object]) -> Outcome:
+    try:
+        return _mark(tasks, master, Session(limits, check_in))
+    except GraderFault as fault:
+        raise ValueError(str(fault)) from None
+
+
+def _mark(tasks: list[Task], master: Master, session: Session) -> Outcome:
+    with closing(session):
+        attempts = [[_Attempt(task, program, master, session) for program in task.programs] for task in tasks]
+        # Whatever the student's code can put into words is gathered before it has seen a hidden input.
+        for each in attempts:
+            any(attempt.check(in_words=True) for attempt in each)
+        verdicts = {task.question.name: _best(each) for task, each in zip(tasks, attempts, strict=True)}
+    return Outcome(verdicts, final=not session.was_stopped)
+
+
+def _best(attempts: list["_Attempt"]) -> Verdict:
+    verdicts = []
+    for attempt in attempts:
+        verdicts.append(attempt.verdict())
+        if verdicts[-1].marks == attempt.task.question.points:
+            break
+    return max(reversed(verdicts), key=lambda verdict: (verdict.marks, not verdict.flags))
+
+
+class _Attempt:
+    """One question, tried on one of its programs."""
+
+    def __init__(self, task: Task, program: Program, master: Master, session: Session) -> None:
+        self.task, self.program, self.session = task, program, session
+        self.functions = [
+            StandIn(session, program, name, master.functions[name]) for name in task.question.functions
         ]
-        try:
-            # Whatever the student's code can put into words is gathered before it has seen a hidden input.
-            session.start()
-            checks = {question.name: _visible(question, scopes) for question in master.coded}
-            troubles = dict(session.troubles)
-            faults = {question.name: _hidden_fault(question, scopes, session) for question in master.coded}
-        except OutOfTime:
-            raise ValueError("its cells together ran far past the time limit") from None
-    return {
-        "marks": {q.name: 0 if faults[q.name] else q.points for q in master.coded},
-        "remarks": {name: _remark(checks[name], faults[name]) for name in faults},
-        "troubles": troubles,
-        "stopped": list(session.stopped.values()),
-    }
+        self.complaints: list[str] | None = None
+        self.flags: list[str] = []
 
-
-def _visible(question: Question, scopes: list[dict[str, Any]]) -> str:
-    """What is wrong by the check in the notebook, or nothing."""
-    for scope in scopes:
+    def check(self, *, in_words: bool) -> bool:
+        """Run the check that the notebook shows. Only `in_words` may the complaints quote the student's code."""
         try:
-            feedback = question.check(scope)
+            feedback = self._run(self.task.question.visible, "eval")
+            passed, complaint = feedback.correct, repr(feedback)
         except Exception:
-            complaint = "The check could not make sense of the result."
-            continue
-        if feedback.correct:
-            return ""
-        complaint = repr(feedback).replace("StudentError: ", "")[:600]
-    return complaint
+            passed, complaint = False, "The check in your notebook could not make sense of the result."
+        if failure := self._failure():
+            complaint = (
+                f"Your code {failure.kind}." if failure.stopped else f"{Status.ERROR.value}. {failure}"
+            )
+        self.complaints = (
+            [] if passed else [complaint[:800] if in_words else "It fails the check in your notebook."]
+        )
+        for statement in self.program:
+            if not passed and (failure := self.session.failed_statements.get(statement)):
+                self._flag(failure)
+                self.complaints += [
+                    f"Before that, `{statement.splitlines()[0][:80]}` failed. {failure}"
+                ] * in_words
+        return passed
 
+    def verdict(self) -> Verdict:
+        question = self.task.question
+        if self.complaints is None:
+            self.check(in_words=False)
+        remarks = list(self.complaints or [])
+        faults = [(group, fault) for group in question.groups if (fault := self._fault(group))]
+        marks = question.points - sum(group.points for group, _ in faults)
+        # An answer that never gets as far as a result has one fault, and not one for each group.
+        if marks or not remarks or not (self._failure() or self.functions[0].returned_nothing):
+            remarks += [f"−{group.points:g}: {fault}" for group, fault in faults]
+        side_effects = [
+            side_effect(each, number)
+            for each in self.functions[:1]
+            for number in sorted(each.changed_arguments)
+        ]
+        if marks == question.points and (
+            self.complaints or (side_effects and self.task.forbids_side_effects)
+        ):
+            marks = max(0, marks - SLIP)
+            reason = "It must pass that check too." if self.complaints else side_effects.pop(0)
+            remarks.append(f"−{question.points - marks:g}: {reason}")
+        remarks += side_effects
+        return Verdict(round(marks, 6), remarks or ["Correct."], list(dict.fromkeys(self.flags)))
 
-def _hidden_fault(question: Question, scopes: list[dict[str, Any]], session: _Session) -> str:
-    """Why the hidden tests fail, or nothing. The words are the master's or Python's, and never the student's."""
-    for scope in scopes:
-        session.last_error, fault = "", "Read the question again."
+    def _fault(self, group: Group) -> str:
+        """Why these tests fail, or nothing. The words are the master's or Python's, and never the student's."""
         try:
-            question.test(scope)
+            self._run(group.code, "exec")
             return ""
+        except (NameError, ImportError) as error:  # no result can cause these
+            raise GraderFault(
+                f"the hidden tests of {self.task.question.name} are faulty: {error!r}"
+            ) from None
         except Exception as error:
-            if session.last_error:
-                known = session.last_error.endswith("Error") and hasattr(builtins, session.last_error)
-                fault = f"On one of them, your code raised {session.last_error if known else 'an error'}."
-            elif isinstance(error, AssertionError) and error.args:
-                fault = str(error)
-    return fault
+            detail = str(error) if isinstance(error, AssertionError) else ""
+            self.flags += [detail] * isinstance(error, Doubt)
+        if failure := self._failure():
+            detail = f"In this test your code {failure.kind}."
+        return (
+            f"{group.message} {detail}".strip()
+            or "It gives a wrong result for another input than the example's."
+        )
 
+    def _run(self, source: str, mode: str) -> Any:
+        scope: dict[str, Any] = {}
+        exec("\n".join(self.task.setup), scope)
+        for function in self.functions:
+            scope[function.__name__], function.failure = function, None
+        with np.errstate(all="ignore"):
+            return eval(compile(source, self.task.question.name, mode, optimize=0), scope)
 
-def _remark(complaint: str, fault: str) -> str:
-    if not fault:
-        return "Correct."
-    return complaint or f"It passes the check in your notebook, but not all the other cases. {fault}"
+    def _failure(self) -> Failure | None:
+        failure = next((function.failure for function in self.functions if function.failure), None)
+        if failure:
+            self._flag(failure)
+        return failure
+
+    def _flag(self, failure: Failure) -> None:
+        if failure.stopped or failure.kind in DOUBTFUL:
+            self.flags.append(f"its code {failure.kind}")

@@ -1,85 +1,85 @@
-"""What a submitted notebook holds. Its cells may have been copied, deleted, moved or edited."""
+"""A submitted notebook as an attempt at one set: its seed, its code to be tested, and its writing."""
 
-import json
 import re
-from typing import Any, NamedTuple
+import textwrap
+from typing import Any
 
-from tcnn_tools.homework.masters import CODE_STUB, EXPERIMENT_STUB, TERM, TEXT_STUB, Master
+from tcnn_lib.teaching.feedback import Status
+from tcnn_tools.homework.cells import Notebook
+from tcnn_tools.homework.marking import Task, Verdict
+from tcnn_tools.homework.masters import TERM, Master, Question
+from tcnn_tools.homework.programs import DEFINITION, Code
+from tcnn_tools.homework.writing import Writing
 
-LONGEST_ANSWER = 10_000
-CHECK_CELL = re.compile(r"\s*check_(example|rules)\(")
-
-
-class Submission(NamedTuple):
-    name: str
-    student_id: str
-    term: int
-    code: list[str]
-    answers: dict[str, str]
+FENCED = re.compile(r"^ *(?:```|~~~).*$", re.MULTILINE)
 
 
-def parse(content: bytes, master: Master) -> Submission:
-    """Raises ValueError, with the reason, for a file that cannot be graded as this set."""
-    try:
-        notebook = json.loads(content)
-        cells = [_cell(cell) for cell in notebook["cells"]]
-        label = dict(notebook.get("metadata", {}).get("tcnn", {}))
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise ValueError("it is not a readable notebook (the file is corrupt, or of another kind)") from None
+class Submission:
+    """Raises ValueError, with the reason, for a notebook that cannot be graded as this set."""
 
-    code = [source for kind, _, source in cells if kind == "code"]
-    everything = "\n".join(code)
-    if not any(re.search(rf"\bdef {name}\b", everything) for name in master.functions):
-        other = label.get("set", master.name)
-        raise ValueError(
-            f"it is another set ({str(other)[:40]})"
-            if other != master.name
-            else "it holds none of this set's functions"
-        )
-    found = TERM.search(everything) or TERM.search(f"TERM = {label.get('term')}")
-    if not found:
-        raise ValueError("its line TERM = ... is missing, so its instances are unknown")
+    def __init__(self, notebook: Notebook, master: Master, issued_seed: int | None = None) -> None:
+        self.notebook, self.master = notebook, master
+        self.writing = Writing(notebook.cells, master)
+        self._check_the_set()
+        self.term = _term(notebook, issued_seed)
+        self._setup = master.setup(self.term)
+        cells = [*self._setup, *(cell.source for cell in notebook.cells if cell.is_code)]
+        self.code = Code(cells)
+        # A function that stands only in a text cell never ran for the student, but it may well be right.
+        texts = [each.cell.source for each in self.writing.additions if not each.cell.is_code]
+        self._in_text = {name for text in texts for name in DEFINITION.findall(text)}
+        if missing := {name for name in self._in_text if not self.code.defines(name)}:
+            parts = [textwrap.dedent(part) for text in texts for part in FENCED.split(text)]
+            self.code = Code(
+                cells + [part for part in parts if missing.intersection(DEFINITION.findall(part))]
+            )
 
-    setup = master.setup(int(found[1]))
-    # An untouched copy of a stub would replace the answer above it.
-    blank = re.compile(rf'\s*def \w+\([^\n]*\):\s*(""".*?"""\s*)?{re.escape(CODE_STUB)}\s*', re.DOTALL)
-    own = [text for text in code if text.strip() and text not in setup and not blank.fullmatch(text)]
-    own = [text for text in own if not CHECK_CELL.match(text) or "\ndef " in text]
-    answers = {question.name: _written(cells, question.name) for question in master.written}
-    return Submission(
-        _declared("NAME", everything),
-        _declared("STUDENT_ID", everything),
-        int(found[1]),
-        setup + own,
-        answers,
-    )
+    def tasks(self) -> list[Task]:
+        """One for each coded question that has an answer to run."""
+        # Copies in format 1 did not tell the student to leave arguments alone.
+        was_told = self.notebook.label.get("format", 1) != 1
+        return [
+            Task(question, programs, self._setup, was_told)
+            for question in self.master.coded
+            if (programs := self.code.programs(question.functions))
+        ]
+
+    def verdicts(self, tested: dict[str, Verdict]) -> dict[str, Verdict]:
+        """The verdicts of the tests, with what can be told from the notebook's text alone."""
+        return {q.name: self._explained(q, tested.get(q.name)) for q in self.master.coded}
+
+    def _explained(self, question: Question, tested: Verdict | None) -> Verdict:
+        function = question.functions[0]
+        verdict = Verdict(tested.marks, [*tested.remarks], [*tested.flags]) if tested else Verdict(0)
+        if verdict.marks < question.points and (error := self.code.unreadable.get(function)):
+            unreadable = f"{Status.UNREADABLE.value}. {error}"
+            verdict.remarks = [unreadable, *verdict.remarks] if verdict.marks else [unreadable]
+            verdict.flags.append("its code has a syntax error")
+        elif not tested and self.writing.under(question.name):
+            verdict.remarks = [
+                f"No function called {function} holds any code. Keep its name, and write inside it."
+            ]
+            verdict.flags.append(f"something was written, but not in a function {function}")
+        elif not tested:
+            verdict.remarks = [f"{Status.NOT_STARTED.value}."]
+        if function in self._in_text:
+            verdict.remarks.append(f"{function} stands in a Markdown cell, where Jupyter does not run it.")
+            verdict.flags.append("its code is in a Markdown cell")
+        return verdict
+
+    def _check_the_set(self) -> None:
+        everything = "\n".join(cell.source for cell in self.notebook.cells)
+        if self.master.functions.keys() & set(DEFINITION.findall(everything)):
+            return
+        if (other := self.notebook.label.get("set", self.master.name)) != self.master.name:
+            raise ValueError(f"it is another set ({str(other)[:40]})")
+        if not any(question.title in everything for question in self.master.questions):
+            raise ValueError("it holds none of this set's questions")
 
 
-def _cell(cell: Any) -> tuple[str, str, str]:
-    source = "".join(cell["source"]).encode(errors="replace").decode()
-    return cell["cell_type"], str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")), source
-
-
-def _written(cells: list[tuple[str, str, str]], name: str) -> str:
-    """All the text between the question's heading and the next, since students add and replace cells."""
-    texts, code, inside = [], [], False
-    for kind, grade_id, source in cells:
-        if grade_id == f"{name}-prompt":
-            inside = True
-        elif grade_id == name or (inside and not grade_id and kind != "code"):
-            inside = True
-            texts.append(source.replace(TEXT_STUB, "").strip())
-        elif grade_id:
-            inside = False
-        elif inside and source.strip() not in ("", EXPERIMENT_STUB):
-            code.append(source)
-    if code and not any(texts):  # an experiment earns marks even with no report
-        texts = ["(Only code. Open the notebook.)", *code]
-    return "\n\n".join(dict.fromkeys(filter(None, texts)))[:LONGEST_ANSWER]
-
-
-def _declared(variable: str, code: str) -> str:
-    found = re.search(
-        rf"""^{variable}[ \t]*=[ \t]*(?:(["'])(.{{0,100}}?)\1|(\d{{1,30}}))""", code, re.MULTILINE
-    )
-    return (found[2] or found[3] or "").strip() if found else ""
+def _term(notebook: Notebook, issued_seed: int | None) -> int:
+    candidates: list[Any] = [*TERM.findall(notebook.code), notebook.label.get("term"), issued_seed]
+    for candidate in candidates:
+        if re.fullmatch(r"[0-9]{1,9}", str(candidate)):
+            return int(candidate)
+    raise ValueError("its line TERM = ... is missing, so its instances are unknown: pass --seed")

@@ -1,0 +1,192 @@
+"""The part of a notebook's code that an answer needs.
+
+Nothing else is run. So an experiment, an input(), an endless loop or an unused import costs neither time nor marks,
+wherever it stands.
+"""
+
+import ast
+import math
+import re
+import symtable
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from tcnn_lib.teaching.syntax import explain_syntax
+
+MOST_STATEMENTS = 2000
+DEFINITION = re.compile(r"^\s*def\s+(\w+)", re.MULTILINE)
+CELL_MAGIC = re.compile(r"\A\s*%%.*")
+# Between two blocks of a cell: before a line with no indent that neither closes a bracket nor goes on from above.
+BLOCK_EDGE = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+STUBS = {"...", "pass", "return ...", "raise NotImplementedError", "raise NotImplementedError()"}
+ALWAYS_NEEDED = {"*", "sys"}  # an import of every name, and Python's own settings
+
+Program = tuple[str, ...]
+
+
+class Statement(NamedTuple):
+    """One statement at the top level of a cell, and what it does to the notebook's global names."""
+
+    cell: int
+    node: ast.stmt
+    binds: set[str]
+    uses: set[str]
+    changes: set[str]
+
+    @property
+    def is_definition(self) -> bool:
+        """Its changes happen only when something calls it."""
+        return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+
+class Code:
+    """`unreadable` has the syntax error of each function whose definition has one."""
+
+    def __init__(self, cells: Iterable[str]) -> None:
+        self.unreadable: dict[str, str] = {}
+        self.statements = [
+            statement for number, source in enumerate(cells) for statement in self._read(number, source)
+        ]
+        if len(self.statements) > MOST_STATEMENTS:
+            raise ValueError(f"it has more than {MOST_STATEMENTS:,} statements of code")
+        self._effects = [_effects(statement, self.statements) for statement in self.statements]
+
+    def defines(self, name: str) -> bool:
+        return any(name in statement.binds for statement in self.statements)
+
+    def programs(self, functions: tuple[str, ...]) -> list[Program]:
+        """What these functions need, as the notebook stood after each cell that made a difference to them.
+
+        The first is the answer as it was written, and the last is the answer at the end of the notebook.
+        """
+        needed = self._needed(functions, math.inf)
+        first = next((s.cell for s in needed if functions[0] in s.binds), None)
+        ends = [] if first is None else sorted({s.cell for s in needed if s.cell >= first})
+        stages = (self._needed(functions, end) for end in ends[:2] + ends[-2:])
+        return list(dict.fromkeys(tuple(ast.unparse(s.node) for s in stage) for stage in stages))
+
+    def _read(self, number: int, source: str) -> list[Statement]:
+        """A cell with a syntax error still yields its sound blocks."""
+        source = CELL_MAGIC.sub("", source)
+        try:
+            return _statements(number, source)
+        except SyntaxError:
+            statements = []
+        for block in BLOCK_EDGE.split(source):
+            try:
+                statements += _statements(number, block)
+            except SyntaxError as error:
+                explanation = explain_syntax(error, block)
+                # A line that lost its indent is a block of its own, and belongs to the function above it.
+                above = source[: source.index(block) + len(block)]
+                self.unreadable |= {
+                    name: explanation
+                    for name in DEFINITION.findall(above)[-1:]
+                    if name not in self.unreadable
+                }
+        return statements
+
+    def _needed(self, functions: tuple[str, ...], last_cell: float) -> list[Statement]:
+        so_far = [n for n, statement in enumerate(self.statements) if statement.cell <= last_cell]
+        names, kept = {*functions, *ALWAYS_NEEDED}, set[int]()
+        while more := {n for n in so_far if self._effects[n] & names} - kept:
+            kept |= more
+            names = names.union(*(self.statements[n].uses for n in more))
+        return [self.statements[n] for n in sorted(kept)]
+
+
+def _effects(statement: Statement, statements: list[Statement]) -> set[str]:
+    """The names that running this statement may bind or change, through the notebook's own functions too."""
+    if statement.is_definition or statement.is_import:
+        return statement.binds
+    definitions = [other for other in statements if other.is_definition]
+    reached, changes = set(statement.uses), set(statement.changes)
+    while called := [other for other in definitions if other.binds & reached]:
+        definitions = [other for other in definitions if not other.binds & reached]
+        reached = reached.union(*(other.uses for other in called))
+        changes = changes.union(*(other.changes for other in called))
+    modules = {name for other in statements if other.is_import for name in other.binds}
+    if reached <= modules:  # a setting, such as np.seterr(all="ignore")
+        return statement.binds | changes
+    fixed = modules.union(*(other.binds for other in statements if other.is_definition))
+    return statement.binds | (changes - fixed)
+
+
+def _statements(cell: int, source: str) -> list[Statement]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(TransformerManager().transform_cell(source))
+            compile(
+                tree, "cell", "exec"
+            )  # some errors, such as a return outside its function, show only here
+            nodes = [tidy for node in tree.body for tidy in _tidied(node)]
+            return [Statement(cell, node, *_names(node)) for node in nodes]
+    except (ValueError, RuntimeError, MemoryError) as error:
+        raise SyntaxError(str(error) or "the code is nested too deeply") from None
+
+
+def _tidied(node: ast.stmt) -> list[ast.stmt]:
+    """An import becomes one for each name. A function loses its stubs, and is nothing if that was all it had."""
+    if isinstance(node, ast.Import):
+        return [ast.Import([name]) for name in node.names]
+    if isinstance(node, ast.ImportFrom):
+        return [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
+    if not isinstance(node, ast.FunctionDef):
+        return [node]
+    body = node.body[ast.get_docstring(node) is not None :]
+    node.body = [line for line in body if ast.unparse(line) not in STUBS]
+    if not node.body:
+        return []
+    return [_WithoutImports({name.id for name in ast.walk(node) if isinstance(name, ast.Name)}).visit(node)]
+
+
+class _WithoutImports(ast.NodeTransformer):
+    """Drops the imports inside a function that it never uses."""
+
+    def __init__(self, used: set[str]) -> None:
+        self.used = used
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> ast.stmt:
+        node.names = [name for name in node.names if (name.asname or name.name).split(".")[0] in self.used]
+        return node if node.names else ast.Pass()
+
+    visit_ImportFrom = visit_Import
+
+
+def _names(node: ast.stmt) -> tuple[set[str], set[str], set[str]]:
+    top = symtable.symtable(ast.unparse(node), "cell", "exec")
+    binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+        binds = {"*"}
+    inner = [symbol for table in _nested(top) for symbol in table.get_symbols() if symbol.is_global()]
+    uses = {symbol.get_name() for symbol in [*top.get_symbols(), *inner] if symbol.is_referenced()}
+    rebound = {symbol.get_name() for symbol in inner if symbol.is_assigned()}
+    return binds, uses | rebound, rebound | (uses & set(_changed_in_place(node)))
+
+
+def _nested(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
+    for child in table.get_children():
+        yield child
+        yield from _nested(child)
+
+
+def _changed_in_place(statement: ast.stmt) -> Iterator[str]:
+    """x in x[0] = 1 and x.y = 1, and in a call whose result is thrown away: x.append(1), fill(x)."""
+    for node in ast.walk(statement):
+        targets: list[ast.expr] = []
+        if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
+            targets = [node]
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            targets = [node.value.func, *node.value.args]
+        for target in targets:
+            while isinstance(target, ast.Subscript | ast.Attribute):
+                target = target.value
+            if isinstance(target, ast.Name):
+                yield target.id

@@ -1,0 +1,105 @@
+"""Each hand-in's marks, from the machine's verdicts and what the markers have entered."""
+
+from dataclasses import dataclass, field
+
+from tcnn_tools.homework import names
+from tcnn_tools.homework.matching import Match, Matcher, id_key
+from tcnn_tools.homework.records import HandIn, Record
+from tcnn_tools.homework.rosters import Person
+from tcnn_tools.homework.workbook import MarkingBook
+
+YES, NO = {"x", "y", "yes", "true", "1", "是", "✓", "√"}, {"", "n", "no", "false", "0", "否"}
+
+
+@dataclass(eq=False)
+class Entry:
+    """`twins` are the same student's other hand-ins that have not been left out. A mark of None is still to come."""
+
+    hand_in: HandIn
+    match: Match
+    right_id: str
+    left_out: bool
+    extra: float | None
+    reason: str
+    twins: list["Entry"] = field(default_factory=list)
+    marks: dict[str, float | None] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return (self.match.person and self.match.person.id) or self.right_id or self.hand_in.student_id
+
+    @property
+    def has_marks(self) -> bool:
+        """A file that could not be graded has them once the lecturer gives it extra marks."""
+        return not self.hand_in.problem or self.extra is not None
+
+    @property
+    def total(self) -> float | None:
+        return round(sum(filter(None, [*self.marks.values(), self.extra])), 6) if self.has_marks else None
+
+    @property
+    def waiting(self) -> int:
+        return 0 if self.hand_in.problem else list(self.marks.values()).count(None)
+
+    def is_by_the_student_of(self, other: "Entry") -> bool:
+        """By the best evidence that both have."""
+        ours, theirs = self.hand_in, other.hand_in
+        if self.match.person and other.match.person:
+            return self.match.person is other.match.person
+        if ours.number and theirs.number:
+            return ours.number == theirs.number
+        if self.id and other.id:
+            return id_key(self.id) == id_key(other.id)
+        return names.words(ours.owner) == names.words(theirs.owner)
+
+
+def entries(record: Record, book: MarkingBook, roster: list[Person]) -> list[Entry]:
+    """Who handed in what. `add_marks` completes them."""
+    matcher, sheet, most = Matcher(roster, record.set), book.hand_ins, sum(record.points.values())
+    found = []
+    for hand_in in record.hand_ins:
+        right_id, leave_out = sheet.text(hand_in.key, "right id"), sheet.text(hand_in.key, "leave out")
+        if leave_out.casefold() not in YES | NO:
+            raise ValueError(
+                f"{book.path.absolute()}: for {hand_in.path}, leave out must be x or empty, not {leave_out!r}"
+            )
+        match = matcher.match(hand_in, right_id) if roster else Match()
+        extra = sheet.number(hand_in.key, "extra marks", -most, most)
+        found.append(
+            Entry(
+                hand_in,
+                match,
+                right_id,
+                leave_out.casefold() in YES,
+                extra,
+                sheet.text(hand_in.key, "reason"),
+            )
+        )
+    for entry in found:
+        entry.twins = [
+            each
+            for each in found
+            if each is not entry and not each.left_out and entry.is_by_the_student_of(each)
+        ]
+    return found
+
+
+def add_marks(found: list[Entry], record: Record, book: MarkingBook) -> list[Entry]:
+    for entry in found:
+        verdicts, keys = entry.hand_in.verdicts, entry.hand_in.answers
+        for name, points in record.points.items():
+            if name in verdicts:
+                entry.marks[name], entry.comments[name] = (
+                    verdicts[name].marks,
+                    "\n".join(verdicts[name].remarks),
+                )
+            else:
+                entry.marks[name] = book.answers.number(keys.get(name, ""), "marks", 0, points)
+                entry.comments[name] = book.answers.text(keys.get(name, ""), "comment")
+    return found
+
+
+def absent(found: list[Entry], roster: list[Person]) -> list[Person]:
+    present = {id(entry.match.person) for entry in found}
+    return [person for person in roster if id(person) not in present]
