@@ -3,6 +3,8 @@
 import json
 import sys
 from dataclasses import asdict
+from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +16,8 @@ from tcnn_tools.homework.cells import read_notebook
 from tcnn_tools.homework.exports import is_notebook
 from tcnn_tools.homework.folders import open_book, open_record, put_away_format_1
 from tcnn_tools.homework.intake import take_in
-from tcnn_tools.homework.marking import Verdict, mark
+from tcnn_tools.homework.kernels import compiled_for
+from tcnn_tools.homework.marking import Task, Verdict, mark
 from tcnn_tools.homework.masters import FORMAT, Master
 from tcnn_tools.homework.process import Limits
 from tcnn_tools.homework.records import FILES, HandIn, Record
@@ -61,7 +64,7 @@ def grade(
         raise ValueError(f"{out} holds no results yet: name the folder of submissions")
     _give_keys(record.hand_ins, replaced)
     submissions = _read(record, master, out)
-    _mark_all(record.hand_ins, submissions, limits, out)
+    _mark_all(record.hand_ins, submissions, master, limits, out)
     graded = _report(record, submissions, replaced, master, out)
     for page in old_pages - {"", *(hand_in.page for hand_in in record.hand_ins)}:
         (out / "feedback" / Path(page).name).unlink(
@@ -116,21 +119,38 @@ def _read(record: Record, master: Master, out: Path) -> dict[int, Submission]:
     return submissions
 
 
-def _mark_all(hand_ins: list[HandIn], submissions: dict[int, Submission], limits: Limits, out: Path) -> None:
-    def mark_one(hand_in: HandIn, link: Progress) -> None:
-        submission = submissions[id(hand_in)]
-        tasks = submission.tasks()
-        recipe = json.dumps([FORMAT, sys.version, tasks, limits.seconds, limits.megabytes])
-        kept = out / "progress" / f"{digest(recipe)[:32]}.json"
-        if kept.exists():
-            tested = {name: Verdict(**verdict) for name, verdict in json.loads(kept.read_bytes()).items()}
-        else:
-            tested, final = mark(tasks, submission.master, limits, link.report)
-            if final:
-                write(kept, json.dumps({name: asdict(verdict) for name, verdict in tested.items()}).encode())
-        hand_in.verdicts = submission.verdicts(tested)
+def _mark_all(
+    hand_ins: list[HandIn], submissions: dict[int, Submission], master: Master, limits: Limits, out: Path
+) -> None:
+    """Equal code is run once. What met a limit is not kept, so the next run tries it again."""
+    tasks = {number: submission.tasks() for number, submission in submissions.items()}
+    paths = {number: _progress_file(each, limits, out) for number, each in tasks.items()}
+    to_run = {path: tasks[number] for number, path in paths.items() if not path.exists()}
 
-    in_parallel(mark_one, [hand_in for hand_in in hand_ins if id(hand_in) in submissions], "Grading")
+    def mark_one(path: Path, link: Progress) -> dict[str, Verdict]:
+        verdicts, final = mark(to_run[path], master, limits._replace(kernels=kernels), link.report)
+        if final:
+            write(path, json.dumps({name: asdict(verdict) for name, verdict in verdicts.items()}).encode())
+        return verdicts
+
+    users = sum("tcnn_lib" in str([task.programs for task in each]) for each in to_run.values())
+    with compiled_for(users) as kernels:
+        tested = dict(zip(to_run, in_parallel(mark_one, list(to_run), "Grading"), strict=True))
+    for path in set(paths.values()) - tested.keys():
+        tested[path] = {name: Verdict(**verdict) for name, verdict in json.loads(path.read_bytes()).items()}
+    for hand_in in (each for each in hand_ins if id(each) in submissions):
+        hand_in.verdicts = submissions[id(hand_in)].verdicts(tested[paths[id(hand_in)]])
+
+
+def _progress_file(tasks: list[Task], limits: Limits, out: Path) -> Path:
+    """Named for all that the marks depend on, so that new tests or a newly installed package take effect."""
+    recipe = json.dumps([FORMAT, _installed(), tasks, limits.seconds, limits.megabytes])
+    return out / "progress" / f"{digest(recipe)[:32]}.json"
+
+
+@cache
+def _installed() -> str:
+    return digest(" ".join([sys.version, *sorted(f"{each.name} {each.version}" for each in distributions())]))
 
 
 def _report(

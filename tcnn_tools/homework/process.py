@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
@@ -22,12 +23,16 @@ IDLE_SHARE = 0.02  # of a core. Even a very busy machine gives a working process
 
 
 class Limits(NamedTuple):
-    """`seconds` is CPU time, for one statement or one call. `idle_seconds` is for code that waits, and uses none."""
+    """`seconds` is CPU time, for one statement or one call. `idle_seconds` is for code that waits, and uses none.
+
+    `kernels` is a folder of compiled code that the process may copy.
+    """
 
     seconds: float = 30
     megabytes: int = 2000
     sandboxed: bool = True
     idle_seconds: float = 60
+    kernels: Path | None = None
 
 
 class Stopped(Exception):
@@ -47,6 +52,7 @@ class Process:
         environment |= {
             "HOME": home,
             "USERPROFILE": home,
+            "NUMBA_CACHE_DIR": os.path.join(home, "kernels"),
             "MPLBACKEND": "agg",
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
@@ -56,11 +62,12 @@ class Process:
         start = f"from {__package__}.worker import serve; serve()"
         self._process: Any = psutil.Popen(
             [
-                *(bubblewrap() if limits.sandboxed else []),
+                *(bubblewrap(lent=limits.kernels) if limits.sandboxed else []),
                 sys.executable,
                 "-c",
                 start,
                 str(limits.megabytes * 10**6),
+                str(limits.kernels or ""),
             ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -20,7 +20,7 @@ APPARMOR_CURE = """Ubuntu blocks it until an AppArmor profile allows it. Run the
 """
 
 
-def bubblewrap(hidden: tuple[Path, ...] = ()) -> list[str]:
+def bubblewrap(hidden: tuple[Path, ...] = (), lent: Path | None = None) -> list[str]:
     """No network, no other processes, and no files but the system's, Python's and this library's."""
     command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     # Before 0.7 there is no --size. The grader watches the scratch disk in any case.
@@ -42,7 +42,7 @@ def bubblewrap(hidden: tuple[Path, ...] = ()) -> list[str]:
     )
     python += [target.parents[1] / part for target in link for part in ("bin", "lib")]
     shown: list[Path] = []
-    for path in [*system, *python, *map(Path, library_folders()), *PACKAGES]:
+    for path in [*system, *python, *map(Path, library_folders()), *PACKAGES, *filter(None, [lent])]:
         if path.exists() and not any(path.is_relative_to(other) for other in shown):
             shown.append(path)
             command += ["--ro-bind", str(path), str(path)]

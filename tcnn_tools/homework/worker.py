@@ -10,6 +10,7 @@ import json
 import os
 import pickle
 import random
+import shutil
 import sys
 import traceback
 from collections.abc import Iterable
@@ -69,6 +70,8 @@ def serve() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[1]),) * 2)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if kernels := sys.argv[2]:
+        shutil.copytree(kernels, os.environ["NUMBA_CACHE_DIR"])
     sys.setrecursionlimit(3000)  # as in Jupyter
     notebooks = Notebooks()
 
