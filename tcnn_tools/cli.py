@@ -1,6 +1,7 @@
 """The `tcnn` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -39,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
 
     arguments = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name may have letters that the terminal lacks
+        sys.stdout.reconfigure(errors="replace")
     try:
         arguments.run(arguments)
     except ModuleNotFoundError as error:

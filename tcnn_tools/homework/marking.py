@@ -92,7 +92,7 @@ class _Attempt:
         """Run the check that the notebook shows. Only `in_words` may the complaints quote the student's code."""
         try:
             feedback = self._run(self.task.question.visible, "eval")
-            passed, complaint = feedback.correct, repr(feedback)
+            passed, complaint = feedback.correct, f"The check in your notebook says: {feedback!r}"
         except Exception:
             passed, complaint = False, "The check in your notebook could not make sense of the result."
         if failure := self._failure():

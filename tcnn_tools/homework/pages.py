@@ -57,6 +57,7 @@ def _markdown() -> Any:
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     def formula(source: str, options: dict[str, Any]) -> str:
+        source = re.sub(r"(?<!\\)%", r"\\%", source)  # in TeX, the rest of the line would be a comment
         return escape(rf"\[{source}\]" if options["display_mode"] else rf"\({source}\)")
 
     renderer = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")

@@ -136,10 +136,13 @@ def _people(table: Table) -> Iterator[Person]:
     ids = [column for pattern in IDS for column in _columns(header, pattern) if column != canvas_number]
     parts, full = _columns(header, NAME_PART), _columns(header, FULL_NAME)
     names = parts if len(parts) > 1 else parts + full[:1]  # in German, Name stands beside Vorname
-    for line, cells in table.rows:
+    for line, typed in table.rows:
+        cells = [
+            cell.lstrip("'").removesuffix(".0") for cell in typed
+        ]  # as a spreadsheet or pandas saves an id
         moodle = next(filter(None, map(MOODLE_IDENTIFIER.fullmatch, cells)), None)
         number = cells[canvas_number] if canvas_number is not None else moodle[2] if moodle else ""
-        theirs = [cells[c].lstrip("'") for c in ids if cells[c] and not MOODLE_IDENTIFIER.fullmatch(cells[c])]
+        theirs = [cells[c] for c in ids if cells[c] and not MOODLE_IDENTIFIER.fullmatch(cells[c])]
         name = " ".join(filter(None, (cells[column] for column in names)))
         # Canvas has rows such as Points Possible, and a printed list repeats its header.
         if cells != header.cells and (number if is_canvas else name or theirs or number):

@@ -6,6 +6,8 @@ import re
 import nbformat
 import pytest
 from homework_tools import SETS, cell_of, grade, hand_in, master_of, solved, tcnn, verdict
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 from nbgrader.validator import Validator
 from support import ROOT
 from wrong_answers import WRONG
@@ -107,3 +109,30 @@ def test_nbgraders_validate_button_fails_a_blank_copy_and_passes_a_solved_one(tm
     blank, right = (Validator().validate(str(tmp_path / name)) for name in ("blank.ipynb", "solved.ipynb"))
     assert len(blank["failed"]) == len(master.questions) and "Not started" in blank["failed"][0]["raw_error"]
     assert right == {}
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_a_master_runs_from_top_to_bottom_with_its_hidden_tests_as_in_jupyterlab(name):
+    scope = {}
+    for cell in master_of(name).notebook.cells:
+        if cell.cell_type == "code":
+            exec(cell.source, scope)
+    assert master_of(name).functions.keys() <= scope.keys()
+
+
+def test_the_check_in_the_notebook_names_a_syntax_error_a_print_and_a_side_effect():
+    notebook = master_of("hw2_memory").student_copy(0)
+    check, start = cell_of(notebook, "q2-check").source, "def sequence_weights(X):\n    "
+    answers = {
+        "return np.roll(X，-1, axis=0).T @ X": "Python could not read your code.*， is a full-width comma",
+        "print(np.roll(X, -1, axis=0).T @ X)": "No result.*print only shows",
+        "W = np.roll(X, -1, axis=0).T @ X; X *= 0; return W": "Right result, with a side effect.*X = X.copy",
+        "return np.roll(X, -1, axis=0).T @ X  # 对，": "Correct",
+    }
+    notebook.cells = notebook.cells[:9] + [
+        new_code_cell(text) for body in answers for text in (start + body, check)
+    ]
+    NotebookClient(notebook, allow_errors=True).execute()
+    said = [cell.outputs[-1].data["text/plain"] for cell in notebook.cells[8::2]]
+    for text, pattern in zip(said, ["Not started", *answers.values()], strict=True):
+        assert re.match(pattern, text, re.DOTALL), text
