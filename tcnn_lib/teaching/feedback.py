@@ -80,8 +80,8 @@ def _returned(answer: Answer, arguments: tuple[Any, ...]) -> Any:
     if value is None:
         raise Feedback(
             Status.NO_RESULT,
-            "Your function returned nothing. print only shows a value: hand it back with return. "
-            "If you did, make sure that the function always reaches that line.",
+            "Your function returned nothing. Hand the result back with return, since print only shows it, "
+            "and make sure that the function always reaches a return.",
         )
     return value
 

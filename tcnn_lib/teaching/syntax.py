@@ -21,7 +21,9 @@ def explain_syntax(error: SyntaxError, source: str) -> str:
         if plain != sign and plain.isascii():
             kind = "full-width" if unicodedata.east_asian_width(sign) in "FW" else "typographic"
             name = unicodedata.name(sign).lower().removeprefix("fullwidth ")
-            explanation += f"\n{sign} is a {kind} {name}. Type {repr(plain)} there, on an English keyboard."
+            explanation += (
+                f"\nIt has a {kind} {name}, '{sign}'. Type {plain!r} there, on an English keyboard."
+            )
     return explanation
 
 

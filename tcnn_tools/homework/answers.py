@@ -8,13 +8,15 @@ from tcnn_tools.homework import names
 from tcnn_tools.homework.masters import Master, Question
 from tcnn_tools.homework.migration import inherited_key
 from tcnn_tools.homework.records import FILES, HandIn
+from tcnn_tools.homework.sheets import MOST_LINES, lines_needed
 from tcnn_tools.homework.storage import digest
 from tcnn_tools.homework.submissions import Submission
 from tcnn_tools.homework.tally import Entry
-from tcnn_tools.homework.workbook import MarkingBook
+from tcnn_tools.homework.workbook import ANSWER_COLUMNS, MarkingBook
 from tcnn_tools.homework.writing import Answer
 
-LONGEST_IN_A_CELL = 1500  # a spreadsheet's tallest row shows about this much
+LONGEST_IN_A_CELL = 1500
+NO_ANSWER = "No answer was found."
 SHORTEST_COPY = 25  # bytes. Two students may both write "No."
 MODEL = "the model answer"
 
@@ -42,7 +44,9 @@ class Written:
 def written_answers(found: list[Entry], submissions: dict[int, Submission], master: Master) -> list[Written]:
     """In the order of marking: by question, and then by student."""
     answers = [
-        Written(entry, question, submission.writing.answer(question.name), _other_files(entry))
+        Written(
+            entry, question, submission.writing.answer(question.name), _other_files(entry, found, master.name)
+        )
         for question in master.written
         for entry in sorted(found, key=lambda entry: entry.hand_in.student.casefold())
         if (submission := submissions.get(id(entry.hand_in)))
@@ -81,15 +85,19 @@ def mark_disused(found: list[Entry], book: MarkingBook) -> int:
     ):
         for key in table.rows.keys() - used:
             table.put(key, {note: "does not count: it was replaced or withdrawn"})
-            with_work += any(table.value(key, heading) for heading in typed)
+            with_work += any(table.value(key, heading) not in (None, 0, NO_ANSWER) for heading in typed)
     return with_work
 
 
-def _other_files(entry: Entry) -> dict[str, str]:
-    """Any of them may hold an answer, and so may a file of the same student that has a row of its own."""
-    files = dict(entry.hand_in.others)
-    for twin in (each.hand_in for each in entry.twins if each.hand_in.problem):
-        files |= {twin.path: twin.copy} | twin.others
+def _other_files(entry: Entry, found: list[Entry], set_name: str) -> dict[str, str]:
+    """Any of them may hold an answer, and so may a file with a row of its own that could be this student's."""
+    ours, files = entry.hand_in, dict(entry.hand_in.others)
+    clues = [names.personal(clue, set_name) for clue in (ours.owner, ours.name, ours.student_id)]
+    for other in (each for each in found if each.hand_in.problem and not each.is_absent):
+        theirs, is_settled = other.hand_in, other.match.person or other.hand_in.platform or other.id
+        resembles = any(names.is_part(names.personal(theirs.owner, set_name), clue) for clue in clues)
+        if entry.is_by_the_student_of(other) or (resembles and not is_settled):
+            files |= {theirs.path: theirs.copy} | theirs.others
     return files
 
 
@@ -104,8 +112,9 @@ def _key_from_format_1(written: Written, before: HandIn, book: MarkingBook, out:
 
 def _put(written: Written, book: MarkingBook) -> None:
     answer, question = written.answer, written.question
-    text, pictures = answer.text, sum(len(cell.pictures) for cell in answer.own)
-    unseen = ["more text"] * (len(text) > LONGEST_IN_A_CELL) + [f"{pictures} pictures"] * bool(pictures)
+    text = answer.text
+    is_long = len(text) > LONGEST_IN_A_CELL or lines_needed(text, ANSWER_COLUMNS["answer"]) > MOST_LINES
+    unseen = ["more text"] * is_long + ["pictures"] * any(cell.pictures for cell in answer.own)
     unseen += ["code"] * any(cell.is_code for cell in answer.own) + list(written.files)
     if not text and not written.untouched and answer.elsewhere:
         unseen.append("what was written elsewhere in the notebook")
@@ -116,7 +125,7 @@ def _put(written: Written, book: MarkingBook) -> None:
         text = f"{text[: LONGEST_IN_A_CELL - 500]}\n[…cut here: open the whole answer…]\n{text[-400:]}"
     cells = {"student": written.entry.hand_in.student, "question": question.name, "out of": question.points}
     cells |= {"answer": text, "note": "; ".join(notes)}
-    at_first = {"marks": 0, "comment": "No answer was found."} if written.untouched else {}
+    at_first = {"marks": 0, "comment": NO_ANSWER} if written.untouched else {}
     is_new = written.key not in book.answers.rows
     book.answers.put(
         written.key,

@@ -11,8 +11,8 @@ from tcnn_tools.homework.intake import NOBODYS
 from tcnn_tools.homework.masters import DEFAULT_FOLDER
 from tcnn_tools.homework.process import Limits
 from tcnn_tools.homework.release import release
-from tcnn_tools.homework.rosters import read_roster
-from tcnn_tools.homework.tally import absent
+from tcnn_tools.homework.rosters import Person, how_it_was_read, read_roster
+from tcnn_tools.homework.tally import ABSENT
 from tcnn_tools.homework.totals import add_up, replace_keeping_a_copy, write_totals
 from tcnn_tools.homework.validation import load_master
 from tcnn_tools.homework.workbook import MARKING
@@ -94,7 +94,7 @@ def _release(arguments: argparse.Namespace) -> None:
 def _grade(arguments: argparse.Namespace) -> None:
     master = load_master(arguments.set, arguments.masters)
     limits = Limits(arguments.seconds, arguments.megabytes, sandboxed=not arguments.trust_student_code)
-    roster = read_roster(arguments.roster) if arguments.roster else None
+    roster = _roster(arguments.roster)
     try:
         graded = grade(master, arguments.folder, arguments.out, limits, arguments.seed, roster)
     except KeyboardInterrupt:
@@ -102,9 +102,17 @@ def _grade(arguments: argparse.Namespace) -> None:
     _summarise(graded, arguments.out)
 
 
+def _roster(path: Path | None) -> list[Person] | None:
+    if not path:
+        return None
+    people = read_roster(path)
+    print(f"{how_it_was_read(path)} Students: {len(people)}.")
+    return people
+
+
 def _summarise(graded: Graded, out: Path) -> None:
     record, concerns, news = graded
-    counting = [entry for entry in concerns if not entry.left_out]
+    counting = [entry for entry in concerns if not entry.left_out and not entry.is_absent]
     failed = [entry.hand_in for entry in counting if not entry.has_marks]
     print(
         f"Graded {len(counting) - len(failed)} of {len(counting)} files. The marks are in {out / 'grades.csv'}"
@@ -112,7 +120,7 @@ def _summarise(graded: Graded, out: Path) -> None:
     _print_list("Not graded", [f"{each.student}: {each.path}: {each.problem}" for each in failed])
     strays = [entry for entry in counting if record.roster and not entry.match.person]
     _print_list("Matched nobody", [f"{entry.hand_in.student}: {entry.hand_in.path}" for entry in strays])
-    _print_list("Handed in nothing", list(map(str, absent(list(concerns), record.roster))))
+    _print_list("Handed in nothing", [str(entry.match.person) for entry in concerns if entry.is_absent])
     _print_list(
         "Not a student's, so ignored", [path for path, why in record.unowned.items() if why == NOBODYS]
     )
@@ -140,19 +148,20 @@ def _totals(arguments: argparse.Namespace) -> None:
         arguments.roster and arguments.out.resolve() == arguments.roster.resolve()
     ):
         raise ValueError("--out must not be a marking workbook or the roster")
-    totals = add_up(
-        arguments.results, arguments.masters, read_roster(arguments.roster) if arguments.roster else None
-    )
+    totals = add_up(arguments.results, arguments.masters, _roster(arguments.roster))
     filled = fill(arguments.roster, arguments.column, totals) if arguments.column else None
     write_totals(totals, arguments.out)
     print(f"Wrote {arguments.out}: {len(totals.students)} students, in {', '.join(totals.out_of)}")
     unfinished = [total for total in totals.students if totals.of_100(total) is None]
+    missed = [total for total in totals.students if any(note.endswith(ABSENT) for note in total.notes)]
+    _print_list("With a 0 for a set that they did not hand in", [str(total.person) for total in missed])
     _print_list("No total yet", [f"{total.person}: {'; '.join(total.notes)}" for total in unfinished])
     _print_list("Matched nobody", [f"{name}: {entry.hand_in.path}" for name, entry in totals.unmatched])
     if filled:
         path = arguments.out.with_name(f"{arguments.roster.stem}-filled{filled.suffix}")
         replace_keeping_a_copy(path, filled.content)
         print(f"Wrote {path}, with the column {filled.heading} out of {filled.out_of:g}. Import that file.")
+        _print_list("That column was not empty for", filled.notes)
 
 
 def _print_list(title: str, lines: Sequence[str]) -> None:

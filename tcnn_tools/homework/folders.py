@@ -18,7 +18,12 @@ def set_in(folder: Path) -> str:
 def open_record(folder: Path, master: Master) -> Record:
     if (other := set_in(folder)) not in ("", master.name):
         raise ValueError(f"{folder} holds the results of {other}: choose another folder")
-    record = Record.load(folder) if (folder / RECORD).exists() else old_record(folder, master)
+    if (folder / RECORD).exists():
+        record = Record.load(folder)
+    elif (folder / MARKING).exists() and not (folder / OLD_SHEET).exists():  # the record was deleted
+        record = Record(master.name, {})
+    else:
+        record = old_record(folder, master)
     record.points = {question.name: question.points for question in master.questions}
     return record
 
@@ -27,7 +32,14 @@ def open_book(folder: Path, record: Record) -> MarkingBook:
     """The workbook, with the marks from any written.csv that lies beside it."""
     for name in (MARKING, OLD_SHEET):
         require_closed(folder / name)
-    book = MarkingBook(folder, record.digests.get(MARKING, ""), record.computed)
+    book = MarkingBook(folder, record.digests.get(MARKING, ""), record.entered)
+    rows = [(each, name, key) for each in record.hand_ins for name, key in each.answers.items()]
+    book.answers.require_in_place(
+        {key: (each.student, name) for each, name, key in rows}, ("student", "question")
+    )
+    book.hand_ins.require_in_place(
+        {each.key: (each.student, each.path) for each in record.hand_ins}, ("student", "file")
+    )
     import_old_sheet(folder, book)
     return book
 

@@ -10,21 +10,25 @@ from typing import NamedTuple
 from tcnn_lib.files.numbers import Row, decimal_mark, is_number, read_numbers
 from tcnn_lib.files.source import opened
 from tcnn_lib.files.tables import name_key
-from tcnn_tools.homework.rosters import Table, read_tables
+from tcnn_tools.homework.rosters import Layout, Table, read_tables
+from tcnn_tools.homework.sheets import workbook_bytes
 from tcnn_tools.homework.totals import Totals
-from tcnn_tools.homework.workbook import workbook_bytes
 
 # Canvas and Blackboard put their own number, and more, after a column's name.
-SUFFIX = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+)$")
-BLACKBOARD_MOST = re.compile(r"\[[^\]:]*: *(?:up to )?([\d.,]+)")
+SUFFIX = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+|Points Grade <.*>)$")
+MOST_IN_HEADING = re.compile(r"[\[<][^\]:]*: *(?:up to )?([\d.,]+)")  # Blackboard and Brightspace
+EXCUSED = re.compile("ex|excused|exempt(ed)?|免.?")
 MOODLE_MOST = re.compile("maximum grade|bestwertung|最高分|最高成绩")
 
 
 class Filled(NamedTuple):
+    """`notes` name the students whose cell already held something else."""
+
     content: bytes
     suffix: str
     heading: str
     out_of: float
+    notes: list[str]
 
 
 def fill(roster: Path, wanted: str, totals: Totals) -> Filled:
@@ -32,17 +36,26 @@ def fill(roster: Path, wanted: str, totals: Totals) -> Filled:
     tables = read_tables(roster)
     columns = {table.sheet: _column(table, wanted, roster) for table in tables}
     most, decimal = _out_of(tables[0], columns[tables[0].sheet])
-    marks = {
-        (total.person.sheet, total.person.line): round(share * most / 100, 2)
-        for total in totals.students
-        if (share := totals.of_100(total)) is not None
+    held = {
+        (table.sheet, row.line): row.cells[columns[table.sheet]] for table in tables for row in table.rows
     }
+    marks, notes = {}, []
+    for total in totals.students:
+        place, share = (total.person.sheet, total.person.line), totals.of_100(total)
+        old = held[place].strip("-")
+        # The platform may know of an excuse, or of work on paper.
+        if share is None or EXCUSED.fullmatch(name_key(old)) or (old and not total.took_part):
+            notes += [f"{total.person}: kept {held[place]}"] * bool(old)
+            continue
+        marks[place] = round(share * most / 100, 2)
+        if old and not (is_number(old) and _number(old) == marks[place]):
+            notes.append(f"{total.person}: {marks[place]:g} replaces {held[place]}")
     headings = {table.sheet: table.header.cells[columns[table.sheet]] for table in tables}
     if not tables[0].sheet:
         content, suffix = _as_text(roster, tables[0], headings[""], marks, decimal), roster.suffix
     else:
         content, suffix = _as_workbook(roster, tables, headings, marks), ".xlsx"
-    return Filled(content, suffix, headings[tables[0].sheet], most)
+    return Filled(content, suffix, headings[tables[0].sheet], most, notes)
 
 
 def _column(table: Table, wanted: str, roster: Path) -> int:
@@ -55,22 +68,30 @@ def _column(table: Table, wanted: str, roster: Path) -> int:
         raise ValueError(
             f"{roster.name} has {len(found) or 'no'} columns called {wanted!r}. Its columns are: {', '.join(cells)}"
         )
+    if found[0] in Layout.of(table.header).columns:
+        raise ValueError(
+            f"the column {cells[found[0]]} of {roster.name} says who the students are: choose another"
+        )
     return found[0]
 
 
 def _out_of(table: Table, column: int) -> tuple[float, str]:
     """With the decimal mark that the sheet uses."""
     headings = table.header.cells
-    stated = BLACKBOARD_MOST.findall(headings[column])
+    stated = MOST_IN_HEADING.findall(headings[column])
     stated += [row.cells[column] for row in table.rows[:3] if name_key(row.cells[0]) == "points possible"]
     stated += [
         table.rows[0].cells[n]
         for n, heading in enumerate(headings)
         if MOODLE_MOST.fullmatch(name_key(heading))
     ]
-    typed = [Row(table.header.line, [next(filter(is_number, stated), "100")])]
-    mark = decimal_mark(typed, small=True)
-    return read_numbers(typed, mark)[0][0] or 100, mark or ("," if table.separator == ";" else ".")
+    most = next(filter(is_number, stated), "100")
+    return _number(most) or 100, "," if "," in most or ("." not in most and table.separator == ";") else "."
+
+
+def _number(text: str) -> float:
+    typed = [Row(0, [text])]
+    return read_numbers(typed, decimal_mark(typed, small=True))[0][0]
 
 
 def _as_text(

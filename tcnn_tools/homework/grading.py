@@ -50,7 +50,7 @@ def grade(
     record = open_record(out, master)
     record.seed, record.roster = record.seed if seed is None else seed, roster or record.roster
     # A fault in the workbook should show now, and not after the batch.
-    add_marks(entries(record, book := open_book(out, record), record.roster), record, book)
+    add_marks(entries(record, book := open_book(out, record)), record, book)
     if not out.exists() or not any(out.iterdir()) or (out / "progress").exists():
         write(out / ".gitignore", b"# Students' work and marks do not belong in a repository.\n*\n")
     old_pages = {hand_in.page for hand_in in record.hand_ins}
@@ -110,8 +110,10 @@ def _read(record: Record, master: Master, out: Path) -> dict[int, Submission]:
     submissions = {}
     for hand_in in record.hand_ins:
         if hand_in.copy and is_notebook(hand_in.path):
+            if not (copy := out / FILES / hand_in.copy).exists():
+                raise ValueError(f"{copy} is missing. To restore it, grade {hand_in.source} again")
             try:
-                notebook = read_notebook((out / FILES / hand_in.copy).read_bytes())
+                notebook = read_notebook(copy.read_bytes())
                 submissions[id(hand_in)] = submission = Submission(notebook, master, record.seed)
                 hand_in.problem, hand_in.term = "", submission.term
             except ValueError as problem:
@@ -157,7 +159,7 @@ def _report(
     record: Record, submissions: dict[int, Submission], replaced: dict[int, HandIn], master: Master, out: Path
 ) -> Graded:
     book = open_book(out, record)  # afresh, since a marker may have saved it meanwhile
-    found = entries(record, book, record.roster)
+    found = entries(record, book)
     answers = written_answers(found, submissions, master)
     give_rows(answers, replaced, book, out)
     add_marks(found, record, book)
@@ -165,26 +167,27 @@ def _report(
     statuses = {entry: tables.status(entry, its_concerns) for entry, its_concerns in concerns.items()}
     for entry, its_concerns in concerns.items():
         hand_in = entry.hand_in
-        notes = [f"not graded: {hand_in.problem}"] * bool(hand_in.problem) + its_concerns
+        notes = [tables.outcome(hand_in)] * bool(hand_in.problem) + its_concerns
         book.hand_ins.put(
             hand_in.key, {"student": hand_in.student, "file": hand_in.path, "status": "; ".join(notes)}
         )
 
-    news = [
-        f"The column {name} is yours: it is kept, and does not count."
-        for name in book.answers.second_opinions()
-    ]
+    news = book.news()
+    if changed := [
+        each.student for each in record.hand_ins if replaced.get(id(each), each).copy not in ("", each.copy)
+    ]:
+        news.append(f"A new version has replaced the file of: {', '.join(changed)}")
     if disused := mark_disused(found, book):
-        news.append(f"{disused} rows that you filled in no longer count. {MARKING} says which.")
+        news.append(f"Rows that you filled in, and that no longer count: {disused}. {MARKING} says which.")
     pages.write_answers(out, answers, master)
     for entry in found:
-        if not entry.hand_in.from_format_1:
+        if not entry.hand_in.from_format_1 and not entry.is_absent:
             pages.write_feedback(out, entry, master)
-    record.digests[MARKING], record.computed = book.save()
+    record.digests[MARKING], record.entered = book.save(), book.entered
     record.save(out)  # the workbook's new keys mean nothing without it
     news += put_away_format_1(out)
     if copy := tables.write_grades(out, record, statuses):
-        news.append(f"The last {tables.GRADES} was not ours, or had been edited. It is kept as {copy}")
+        news.append(f"The last {tables.GRADES} is kept as {copy}")
     tables.write_files(out, record)
     record.save(out)
     return Graded(record, concerns, news)

@@ -34,7 +34,7 @@ def take_in(source: Path, out: Path, set_name: str) -> Intake:
         hand_ins = []
         for owner in owners(files, typed, set_name):
             rows = owner.notebooks or owner.files[:1]
-            extras = [file for file in [*owner.files, *owner.perhaps] if not file.is_notebook]
+            extras = [file for file in owner.files if not file.is_notebook]
             others = {
                 file.path: _copy(file, out)[0] if number < MAX_OTHER_FILES else ""
                 for number, file in enumerate(extras)
@@ -47,6 +47,7 @@ def take_in(source: Path, out: Path, set_name: str) -> Intake:
                         file.path,
                         owner.name,
                         owner.number,
+                        owner.platform,
                         str(source.resolve()),
                         copy,
                         {path: kept for path, kept in others.items() if path != file.path},

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tcnn_lib.teaching.feedback import Status, side_effect
+from tcnn_lib.teaching.feedback import Feedback, Status, side_effect
 from tcnn_tools.homework.masters import Group, Master, Question
 from tcnn_tools.homework.probes import Doubt
 from tcnn_tools.homework.process import Limits
@@ -16,6 +16,7 @@ from tcnn_tools.homework.sessions import Failure, GraderFault, Session, StandIn
 
 # For an answer that passes every hidden test, but fails its own notebook's check or changes an argument.
 SLIP = 0.5
+NO_USABLE_RESULT = (Status.ERROR, Status.NO_RESULT, Status.NOT_STARTED, Status.WRONG_SHAPE)
 # Code that fails in these ways may well have worked on the student's own machine.
 DOUBTFUL = (
     "raised NameError",
@@ -85,54 +86,58 @@ class _Attempt:
         self.functions = [
             StandIn(session, program, name, master.functions[name]) for name in task.question.functions
         ]
-        self.complaints: list[str] | None = None
+        self.status: Status | None = None
+        self.complaints: list[str] = []
         self.flags: list[str] = []
 
     def check(self, *, in_words: bool) -> bool:
         """Run the check that the notebook shows. Only `in_words` may the complaints quote the student's code."""
         try:
             feedback = self._run(self.task.question.visible, "eval")
-            passed, complaint = feedback.correct, f"The check in your notebook says: {feedback!r}"
         except Exception:
-            passed, complaint = False, "The check in your notebook could not make sense of the result."
-        if failure := self._failure():
-            complaint = (
+            feedback = Feedback(Status.ERROR, "The check could not make sense of the result.")
+        self.status, failure = feedback.status, self._failure()
+        if feedback.correct:
+            return True
+        complaints = [f"The check in your notebook says: {feedback!r}"[:800]]
+        if failure:
+            complaints = [
                 f"Your code {failure.kind}." if failure.stopped else f"{Status.ERROR.value}. {failure}"
-            )
-        self.complaints = (
-            [] if passed else [complaint[:800] if in_words else "It fails the check in your notebook."]
-        )
+            ]
         for statement in self.program:
-            if not passed and (failure := self.session.failed_statements.get(statement)):
+            if failure := self.session.failed_statements.get(statement):
                 self._flag(failure)
-                self.complaints += [
-                    f"Before that, `{statement.splitlines()[0][:80]}` failed. {failure}"
-                ] * in_words
-        return passed
+                complaints.append(f"Before that, `{statement.splitlines()[0][:80]}` failed. {failure}")
+        self.complaints = complaints if in_words else ["It fails the check in your notebook."]
+        return False
 
     def verdict(self) -> Verdict:
-        question = self.task.question
-        if self.complaints is None:
+        question, answer = self.task.question, self.functions[0]
+        if self.status is None:
             self.check(in_words=False)
-        remarks = list(self.complaints or [])
         faults = [(group, fault) for group in question.groups if (fault := self._fault(group))]
-        marks = question.points - sum(group.points for group, _ in faults)
-        # An answer that never gets as far as a result has one fault, and not one for each group.
-        if marks or not remarks or not (self._failure() or self.functions[0].returned_nothing):
-            remarks += [f"−{group.points:g}: {fault}" for group, fault in faults]
-        side_effects = [
-            side_effect(each, number)
-            for each in self.functions[:1]
-            for number in sorted(each.changed_arguments)
-        ]
-        if marks == question.points and (
-            self.complaints or (side_effects and self.task.forbids_side_effects)
-        ):
-            marks = max(0, marks - SLIP)
-            reason = "It must pass that check too." if self.complaints else side_effects.pop(0)
-            remarks.append(f"−{question.points - marks:g}: {reason}")
-        remarks += side_effects
-        return Verdict(round(marks, 6), remarks or ["Correct."], list(dict.fromkeys(self.flags)))
+        marks = round(question.points - sum(group.points for group, _ in faults), 6)
+        side_effects = [side_effect(answer, number) for number in sorted(answer.changed_arguments)]
+        if not marks and self.status in NO_USABLE_RESULT:  # which is one fault, and not one for each group
+            self.flags += ["its code gives a result of the wrong shape"] * (self.status is Status.WRONG_SHAPE)
+            remarks = self.complaints
+        elif faults:
+            remarks = [
+                *self.complaints,
+                *(f"−{group.points:g}: {fault}" for group, fault in faults),
+                *side_effects,
+            ]
+        # A check that calls other answers too may fail through their fault.
+        elif self.complaints and len(self.functions) == 1:
+            marks, remarks = (
+                max(0, marks - SLIP),
+                [*self.complaints, f"−{SLIP}: It must pass that check too."],
+            )
+        elif side_effects and self.task.forbids_side_effects:
+            marks, remarks = max(0, marks - SLIP), [f"−{SLIP}: {' '.join(side_effects)}"]
+        else:
+            return Verdict(marks, side_effects or ["Correct."])
+        return Verdict(marks, remarks, list(dict.fromkeys(self.flags)))
 
     def _fault(self, group: Group) -> str:
         """Why these tests fail, or nothing. The words are the master's or Python's, and never the student's."""
@@ -148,6 +153,8 @@ class _Attempt:
             self.flags += [detail] * isinstance(error, Doubt)
         if failure := self._failure():
             detail = f"In this test your code {failure.kind}."
+        elif self.functions[0].returned_nothing:
+            detail = "In this test your function returned nothing."
         return (
             f"{group.message} {detail}".strip()
             or "It gives a wrong result for another input than the example's."
@@ -157,7 +164,7 @@ class _Attempt:
         scope: dict[str, Any] = {}
         exec("\n".join(self.task.setup), scope)
         for function in self.functions:
-            scope[function.__name__], function.failure = function, None
+            scope[function.__name__], function.failure, function.returned_nothing = function, None, False
         with np.errstate(all="ignore"):
             return eval(compile(source, self.task.question.name, mode, optimize=0), scope)
 

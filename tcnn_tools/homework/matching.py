@@ -47,18 +47,32 @@ class Matcher:
             found = self._with("id", [id_key(right_id)]) or self._with("number", [right_id])
             found = found or self._with("name", ["".join(names.words(right_id))])
             return self._decide(found, f"the right id {right_id} is not on the roster")
-        by_number, _, by_file_name, by_typed_id, _ = clues = self._clues(hand_in)
+        by_number, by_file_id, by_file_name, by_typed_id, _ = clues = self._clues(hand_in)
         evidence = list(filter(None, clues))
         agreed = set.intersection(*evidence) if evidence else set()
         if evidence and not agreed:
             # The platform knows who logged in, whatever they typed.
-            vouched = by_number or (by_file_name if hand_in.number else set())
+            vouched = by_number or ((by_file_id or by_file_name) if hand_in.platform else set())
             others = " and ".join(str(self.roster[n]) for n in sorted(set.union(*evidence) - vouched)[:3])
             if len(vouched) == 1:
                 return Match(self.roster[min(vouched)], f"the name or id in it points to {others}")
             return Match(None, f"matches nobody on the roster: its names and ids point to {others}")
         match = self._decide(agreed, "matches nobody on the roster")
-        if match.person and match.person.ids and hand_in.student_id and not by_typed_id:
+        if not match.person:
+            return match
+        if (
+            hand_in.platform == "Canvas"
+            and hand_in.number
+            and match.person.number
+            and not (by_number or by_typed_id)
+        ):
+            return Match(None, f"matches nobody on the roster: its number is not that of {match.person}")
+        if (
+            hand_in.student_id
+            and not by_typed_id
+            and any(map(str.isdigit, match.person.id))
+            and "@" not in match.person.id
+        ):
             return match._replace(note=f"the id typed in it, {hand_in.student_id}, is not on the roster")
         return match
 

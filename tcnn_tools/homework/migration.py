@@ -77,7 +77,7 @@ def inherited_key(students: list[str], question: str, notebook: bytes, book: Mar
 def _old_rows(folder: Path) -> list[dict[str, str]]:
     if not (folder / OLD_SHEET).exists():
         return []
-    rows = read_old_table(folder / OLD_SHEET, ("key", "marks"), ANSWER_COLUMNS).rows
+    rows = read_old_table(folder / OLD_SHEET, ("key", "marks"), tuple(ANSWER_COLUMNS)).rows
     seen = set()
     for row in rows:
         row["key"] = row.get("key", "").lower()

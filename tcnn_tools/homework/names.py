@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from typing import NamedTuple
 
 from tcnn_tools.homework.exports import is_notebook
 
@@ -12,11 +13,12 @@ MOODLE = re.compile(r"(?P<name>.+?)(_(?P<number>\d+))?_assignsubmission.*", re.I
 BLACKBOARD = re.compile(r"(?P<name>.+?)_attempt_\d{4}-\d\d-\d\d.*", re.I)
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(?P<name>anon_[A-Za-z0-9]{5})_(\d+_.*|text|link)")
 CANVAS = re.compile(r"(?P<name>.+?)(_LATE|_late)?_(?P<number>\d+)_(\d+_.*|text|link)")
-UNMISTAKABLE = (MOODLE, BLACKBOARD, CANVAS_ANONYMOUS)
+UNMISTAKABLE = {"Moodle": MOODLE, "Blackboard": BLACKBOARD, "Canvas": CANVAS_ANONYMOUS}
 
 # What people call a piece of work, or a part of a class. Nobody is called this.
 IMPERSONAL = set(
-    """hw homework assignment submission submissions solution solutions answer answers written report notebook untitled
+    """hw homework assignment submission submissions solution solutions answer answers written notebook untitled
+    report reports pdf pdfs scans photos pictures
     work my final draft old new copy version fixed late resubmission code src main test scan img image images photo
     picture plot plots fig figure figures screenshot page part question task notes data output results files archive
     export exports download downloads gradebook grades group groups class section lab tutorial week ipynb
@@ -26,6 +28,12 @@ NUMBERED_WORK = re.compile(r"(?<![a-z])(hw|homework|v|q)[ _-]?\d\d?(?!\d)", re.I
 IMPERSONAL_CHINESE = re.compile(
     r"第.{1,2}[次周章题]|(周|星期)[一二三四五六日]|[一二三四五六七八九十\d]+[班组]|作业|实验|报告|答案|最终版?|副本|补交|截图|图片"
 )
+
+
+class Given(NamedTuple):
+    name: str
+    number: str
+    platform: str
 
 
 def stem(name: str) -> str:
@@ -56,24 +64,33 @@ def personal(name: str, set_name: str) -> frozenset[str]:
     return frozenset(found if telling else ())
 
 
-def from_platforms(names: list[str], set_name: str) -> dict[str, tuple[str, str]]:
-    """For each name in one folder that a learning platform gave, the student's name and the platform's number."""
-    found = {}
-    for name in names:
-        if match := next(filter(None, (pattern.fullmatch(stem(name)) for pattern in UNMISTAKABLE)), None):
-            found[name] = (match["name"], match.groupdict().get("number") or "")
+def is_part(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Whether two names may be one person's, as "ann" and "20231001 ann" may."""
+    return bool(one and other) and (one <= other or other <= one)
+
+
+def from_platforms(names: list[str], set_name: str) -> dict[str, Given]:
+    """For each name in one folder that a learning platform gave, whose it says that it is."""
+    found = {
+        name: Given(match["name"], match.groupdict().get("number") or "", platform)
+        for name in names
+        for platform, pattern in UNMISTAKABLE.items()
+        if (match := pattern.fullmatch(stem(name)))
+    }
     return _from_canvas([name for name in names if name not in found], set_name) | found
 
 
-def _from_canvas(names: list[str], set_name: str) -> dict[str, tuple[str, str]]:
+def _from_canvas(names: list[str], set_name: str) -> dict[str, Given]:
     """A typed name such as ai_101_20231234_ann fits its pattern too, but gives many students one number."""
     matches = {name: CANVAS.fullmatch(stem(name)) for name in names}
     found = {
-        name: (m["name"], m["number"]) for name, m in matches.items() if m and personal(m["name"], set_name)
+        name: Given(m["name"], m["number"], "Canvas")
+        for name, m in matches.items()
+        if m and personal(m["name"], set_name)
     }
     holders = defaultdict(set)
-    for student, number in found.values():
-        holders[number].add(student)
+    for given in found.values():
+        holders[given.number].add(given.name)
     if len(holders) == 1 and sum(map(is_notebook, found)) > 1:
         return {}
-    return {name: (student, number) for name, (student, number) in found.items() if len(holders[number]) == 1}
+    return {name: given for name, given in found.items() if len(holders[given.number]) == 1}

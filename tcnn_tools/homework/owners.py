@@ -20,12 +20,12 @@ class Typed(NamedTuple):
 
 @dataclass
 class Owner:
-    """A platform's `number` is kept, because two students can share a name. `perhaps` are files that may be theirs."""
+    """A platform's `number` is kept, because two students can share a name."""
 
     name: str
     number: str = ""
+    platform: str = ""
     files: list[File] = field(default_factory=list)
-    perhaps: list[File] = field(default_factory=list)
 
     @property
     def notebooks(self) -> list[File]:
@@ -33,19 +33,21 @@ class Owner:
 
 
 def owners(files: list[File], typed: dict[str, Typed], set_name: str) -> list[Owner]:
-    """Each file goes to one owner, but for a spreadsheet that lies among the students, which is the lecturer's."""
+    """Each file goes to one owner, but for a loose spreadsheet that names no student. `typed` has every notebook."""
     merged: dict[object, Owner] = {}
     for place, owner in _Sorter(typed, set_name).group(files, 0, ""):
-        known = merged.setdefault((place, owner.name, owner.number), Owner(owner.name, owner.number))
+        known = merged.setdefault(
+            (place, owner.name, owner.number), Owner(owner.name, owner.number, owner.platform)
+        )
         known.files += owner.files
-        known.perhaps += owner.perhaps
     return list(merged.values())
 
 
-@dataclass
 class _Sorter:
-    typed: dict[str, Typed]
-    set_name: str
+    def __init__(self, typed: dict[str, Typed], set_name: str) -> None:
+        self.typed, self.set_name = typed, set_name
+        clues = (clue for path, who in typed.items() for clue in (*map(names.stem, path.split("/")), *who))
+        self._writers = set(filter(None, map(self._personal, clues)))
 
     def group(self, files: list[File], depth: int, title: str) -> Iterator[tuple[object, Owner]]:
         """The students in a folder that holds several, each with the place in which their name is theirs alone."""
@@ -62,7 +64,7 @@ class _Sorter:
             elif not is_file and self._holds_several(inside, depth + 1):
                 yield from self.group(inside, depth + 1, _stem(inside[0], depth))
             else:
-                students.append(Owner(self._name(inside, depth, title), "", inside))
+                students.append(Owner(self._name(inside, depth, title), files=inside))
         for file in loose:
             self._place(file, students)
         place = files[0].parts[:depth]
@@ -86,6 +88,10 @@ class _Sorter:
         people = {person for person, _ in named if person and not person & folder}
         if typed:
             return any(person & other for person in people for other in typed)
+        if not any(
+            file.is_notebook for file in files
+        ):  # the reports, say, of students whose notebooks lie elsewhere
+            return any(person in self._writers for person in people)
         return len(people) > 1 and any(file.is_notebook for person, file in named if person in people)
 
     def _first_personal(self, file: File, depth: int) -> frozenset[str]:
@@ -105,23 +111,22 @@ class _Sorter:
         return typed.name or typed.id or (label if names.own_words(name, self.set_name) else title or label)
 
     def _place(self, file: File, students: list[Owner]) -> None:
-        """A file such as a PDF goes with the notebook of the same name. If in doubt it gets a row too."""
+        """A file such as a PDF goes with the notebook of the same name, or else gets a row of its own."""
         name = names.stem(file.parts[-1])
         person, writers = self._personal(name), [each for each in students if each.notebooks]
         same = [each for each in students if names.label(name, self.set_name) == each.name] or [
             each for each in students if person and self._personal(each.name) == person
         ]
-        alike = [each for each in writers if _is_part(person, self._personal(each.name))]
         if same:
             same[0].files.append(file)
-        elif file.parts[-1].lower().endswith(SPREADSHEETS):
+        elif file.parts[-1].lower().endswith(SPREADSHEETS) and not any(
+            each <= person for each in self._writers
+        ):
             return
         elif not person and len({each.name for each in writers}) == 1:
             writers[0].files.append(file)
         else:
-            students.append(Owner(names.label(name, self.set_name), "", [file]))
-            for each in alike:
-                each.perhaps.append(file)
+            students.append(Owner(names.label(name, self.set_name), files=[file]))
 
     def _ids(self, files: list[File]) -> frozenset[str]:
         return frozenset(self.typed.get(file.path, Typed()).id for file in files) - {""}
@@ -141,7 +146,3 @@ def _stem(file: File, depth: int) -> str:
     """A folder keeps its dots."""
     name = file.parts[depth]
     return names.stem(name) if depth == len(file.parts) - 1 or name.lower().endswith(".zip") else name
-
-
-def _is_part(one: frozenset[str], other: frozenset[str]) -> bool:
-    return bool(one and other) and (one <= other or other <= one)

@@ -29,18 +29,22 @@ def gives(answer: Answer, *arguments: Any, wanted: Any, within: float = 1e-5) ->
     return fits and np.allclose(got, right, rtol=0, atol=within)
 
 
-def follows_rng(answer: Answer, *arguments: Any) -> bool:
-    """Given a generator as its last argument, it repeats itself for one seed, and differs for some other."""
+def follows_rng(answer: Answer, *arguments: Any, one_best: bool = False) -> bool:
+    """Given a generator as its last argument, it repeats itself for one seed, and differs for some other.
 
-    def with_seed(seed: int) -> NDArray[np.float64]:
-        return result(answer, *arguments, np.random.default_rng(seed))
+    An optimiser may find the `one_best` answer from every seed. Then it need only draw from the generator.
+    """
 
-    def same(other: NDArray[np.float64]) -> bool:
-        return np.allclose(first, other, rtol=1e-9, atol=0, equal_nan=True)
+    def with_seed(seed: int) -> tuple[NDArray[np.float64], bool]:
+        rng = np.random.default_rng(seed)
+        value = result(lambda *copies: answer(*copies, rng), *arguments)
+        return value, rng.bit_generator.state != np.random.default_rng(seed).bit_generator.state
 
-    first = with_seed(0)
-    differs = not all(same(with_seed(seed)) for seed in range(1, 6))
-    return differs and same(with_seed(0))
+    def repeats(seed: int) -> bool:
+        return np.allclose(first, with_seed(seed)[0], rtol=1e-9, atol=0, equal_nan=True)
+
+    first, drew = with_seed(0)
+    return ((one_best and drew) or not all(map(repeats, range(1, 6)))) and repeats(0)
 
 
 def calls(names: Collection[str], answer: Answer, *arguments: Any) -> bool:

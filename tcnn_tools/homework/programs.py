@@ -9,7 +9,7 @@ import math
 import re
 import symtable
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -18,7 +18,8 @@ from tcnn_lib.teaching.syntax import explain_syntax
 
 MOST_STATEMENTS = 2000
 DEFINITION = re.compile(r"^\s*def\s+(\w+)", re.MULTILINE)
-CELL_MAGIC = re.compile(r"\A\s*%%.*")
+MAGIC_AROUND_CODE = re.compile(r"\A\s*%%.*|%time +")
+ONLY_SHOWS = re.compile(r"(check_example|check_rules|print|display)\(")
 # Between two blocks of a cell: before a line with no indent that neither closes a bracket nor goes on from above.
 BLOCK_EDGE = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 STUBS = {"...", "pass", "return ...", "raise NotImplementedError", "raise NotImplementedError()"}
@@ -47,38 +48,61 @@ class Statement(NamedTuple):
 
 
 class Code:
-    """`unreadable` has the syntax error of each function whose definition has one."""
+    """`unreadable` has the syntax error of each function whose last definition has one."""
 
-    def __init__(self, cells: Iterable[str]) -> None:
+    def __init__(self, setup: list[str], cells: list[str]) -> None:
         self.unreadable: dict[str, str] = {}
         self.statements = [
-            statement for number, source in enumerate(cells) for statement in self._read(number, source)
+            statement
+            for number, source in enumerate(setup + cells)
+            for statement in self._read(number, source)
         ]
         if len(self.statements) > MOST_STATEMENTS:
             raise ValueError(f"it has more than {MOST_STATEMENTS:,} statements of code")
         self._effects = [_effects(statement, self.statements) for statement in self.statements]
+        given = [each for each in self.statements if each.cell < len(setup)]
+        constants, as_given = (
+            set().union(*(each.binds for each in given)),
+            {ast.dump(each.node) for each in given},
+        )
+        self._overwriting = {
+            number
+            for number, each in enumerate(self.statements)
+            if each.binds & constants
+            and not (each.is_definition or each.is_import or ast.dump(each.node) in as_given)
+        }
 
     def defines(self, name: str) -> bool:
         return any(name in statement.binds for statement in self.statements)
 
+    def names_needed(self, function: str) -> set[str]:
+        return set().union(*(each.uses for each in self._needed((function,), math.inf, set())))
+
     def programs(self, functions: tuple[str, ...]) -> list[Program]:
         """What these functions need, as the notebook stood after each cell that made a difference to them.
 
-        The first is the answer as it was written, and the last is the answer at the end of the notebook.
+        They go from the answer as it was written to the answer at the end of the notebook. Before them comes one
+        in which the set's constants are as they were given, since a student's loop may have reused a name such as k.
         """
-        needed = self._needed(functions, math.inf)
+        needed = self._needed(functions, math.inf, set())
         first = next((s.cell for s in needed if functions[0] in s.binds), None)
         ends = [] if first is None else sorted({s.cell for s in needed if s.cell >= first})
-        stages = (self._needed(functions, end) for end in ends[:2] + ends[-2:])
+        stages = [self._needed(functions, end, self._overwriting) for end in ends[-1:] if self._overwriting]
+        stages += [self._needed(functions, end, set()) for end in ends[:2] + ends[-2:]]
         return list(dict.fromkeys(tuple(ast.unparse(s.node) for s in stage) for stage in stages))
 
     def _read(self, number: int, source: str) -> list[Statement]:
-        """A cell with a syntax error still yields its sound blocks."""
-        source = CELL_MAGIC.sub("", source)
+        source = MAGIC_AROUND_CODE.sub("", source)
         try:
-            return _statements(number, source)
+            statements = _statements(number, source)
         except SyntaxError:
-            statements = []
+            return self._sound_blocks(number, source)
+        for name in set().union(*(each.binds for each in statements)):
+            self.unreadable.pop(name, None)
+        return statements
+
+    def _sound_blocks(self, number: int, source: str) -> list[Statement]:
+        statements = []
         for block in BLOCK_EDGE.split(source):
             try:
                 statements += _statements(number, block)
@@ -93,8 +117,8 @@ class Code:
                 }
         return statements
 
-    def _needed(self, functions: tuple[str, ...], last_cell: float) -> list[Statement]:
-        so_far = [n for n, statement in enumerate(self.statements) if statement.cell <= last_cell]
+    def _needed(self, functions: tuple[str, ...], last_cell: float, without: set[int]) -> list[Statement]:
+        so_far = {n for n, statement in enumerate(self.statements) if statement.cell <= last_cell} - without
         names, kept = {*functions, *ALWAYS_NEEDED}, set[int]()
         while more := {n for n in so_far if self._effects[n] & names} - kept:
             kept |= more
@@ -139,7 +163,7 @@ def _tidied(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.ImportFrom):
         return [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
     if not isinstance(node, ast.FunctionDef):
-        return [node]
+        return [] if isinstance(node, ast.Expr) and ONLY_SHOWS.match(ast.unparse(node)) else [node]
     body = node.body[ast.get_docstring(node) is not None :]
     node.body = [line for line in body if ast.unparse(line) not in STUBS]
     if not node.body:

@@ -26,6 +26,7 @@ class HandIn:
     path: str
     owner: str
     number: str = ""
+    platform: str = ""
     source: str = ""
     copy: str = ""
     others: dict[str, str] = field(default_factory=dict)
@@ -47,12 +48,12 @@ class HandIn:
     @property
     def from_format_1(self) -> bool:
         """Release 0.1.0 kept no files, so such a row holds its marks until its file is graded again."""
-        return not self.source
+        return bool(self.path) and not self.source
 
 
 @dataclass
 class Record:
-    """`computed` has the values of the marker's formulas, which are lost from the workbook when we add a row."""
+    """`entered` is what the markers had put into the workbook at the last run."""
 
     set: str
     points: dict[str, float]
@@ -61,7 +62,7 @@ class Record:
     hand_ins: list[HandIn] = field(default_factory=list)
     unowned: dict[str, str] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)
-    computed: dict[str, Any] = field(default_factory=dict)
+    entered: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> "Record":
@@ -92,12 +93,11 @@ class Record:
             for hand_in in (each for each in new if id(each) not in replaced):
                 if old := next((each for each in earlier if is_the_same(each, hand_in)), None):
                     replaced[id(hand_in)] = earlier.pop(earlier.index(old))
-        present = {(each.source, each.student) for each in new}
         moved = {(each.source, path) for each in new for path in each.others}
         staying = [
             old
             for old in earlier
-            if (old.source, old.student) not in present
+            if not any(_may_be_withdrawn(old, each) for each in new)
             and (old.source, old.path) not in moved
             and not (old.from_format_1 and any(_ends_with(path, old.path) for path in paths))
         ]
@@ -110,6 +110,19 @@ def _ends_with(path: str, ending: str) -> bool:
     return f"/{path}".endswith(f"/{ending}")
 
 
+def _may_be_withdrawn(old: HandIn, new: HandIn) -> bool:
+    """The same student, from the same place. Two downloads of one name may well be two students'."""
+    if (old.source, old.student) != (new.source, new.student):
+        return False
+    if old.platform or (old.student_id and new.student_id):
+        return bool(old.platform) or old.student_id == new.student_id
+    return not _was_graded_alone(old) or bool(old.name and old.name == new.name)
+
+
+def _was_graded_alone(hand_in: HandIn) -> bool:
+    return _ends_with(Path(hand_in.source).as_posix(), hand_in.path)
+
+
 def _same_content(old: HandIn, new: HandIn) -> bool:
     return bool(old.copy) and old.copy.partition(".")[0] == new.copy.partition(".")[0]
 
@@ -120,16 +133,12 @@ def _same_file_name(old: HandIn, new: HandIn) -> bool:
 
 # The ways in which a hand-in can be one that we know, surest first.
 _LIKENESSES: tuple[Callable[[HandIn, HandIn], object], ...] = (
-    lambda old, new: (
-        (old.source, old.path, old.student) == (new.source, new.path, new.student)
-        and (old.student_id == new.student_id or not old.student_id or not new.student_id or old.number)
-    ),
+    lambda old, new: old.path == new.path and _may_be_withdrawn(old, new),
     lambda old, new: _same_content(old, new) and old.student == new.student,
     lambda old, new: _same_content(old, new) and old.source == new.source,
-    # A late notebook that was graded alone, and is now in the export.
     lambda old, new: (
-        _same_content(old, new) and new.student_id and _ends_with(Path(old.source).as_posix(), old.path)
-    ),
+        _same_content(old, new) and new.student_id and _was_graded_alone(old)
+    ),  # and is now in the export
     lambda old, new: old.from_format_1 and old.path == new.path,
     lambda old, new: old.from_format_1 and _ends_with(new.path, old.path),
     lambda old, new: old.from_format_1 and old.student == new.student and _same_file_name(old, new),

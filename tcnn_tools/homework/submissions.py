@@ -23,15 +23,16 @@ class Submission:
         self._check_the_set()
         self.term = _term(notebook, issued_seed)
         self._setup = master.setup(self.term)
-        cells = [*self._setup, *(cell.source for cell in notebook.cells if cell.is_code)]
-        self.code = Code(cells)
+        cells = [cell.source for cell in notebook.cells if cell.is_code]
+        self.code = Code(self._setup, cells)
         # A function that stands only in a text cell never ran for the student, but it may well be right.
         texts = [each.cell.source for each in self.writing.additions if not each.cell.is_code]
         self._in_text = {name for text in texts for name in DEFINITION.findall(text)}
         if missing := {name for name in self._in_text if not self.code.defines(name)}:
             parts = [textwrap.dedent(part) for text in texts for part in FENCED.split(text)]
             self.code = Code(
-                cells + [part for part in parts if missing.intersection(DEFINITION.findall(part))]
+                self._setup,
+                cells + [part for part in parts if missing.intersection(DEFINITION.findall(part))],
             )
 
     def tasks(self) -> list[Task]:
@@ -46,7 +47,18 @@ class Submission:
 
     def verdicts(self, tested: dict[str, Verdict]) -> dict[str, Verdict]:
         """The verdicts of the tests, with what can be told from the notebook's text alone."""
-        return {q.name: self._explained(q, tested.get(q.name)) for q in self.master.coded}
+        verdicts = {q.name: self._explained(q, tested.get(q.name)) for q in self.master.coded}
+        faulty = [
+            question for question in self.master.coded if verdicts[question.name].marks < question.points
+        ]
+        for question in faulty:
+            needs = self.code.names_needed(question.functions[0])
+            verdicts[question.name].remarks += [
+                f"It calls {other.functions[0]}, which lost marks under “{other.title}”. The fault may lie there."
+                for other in faulty
+                if other.functions[0] in needs - {question.functions[0]}
+            ]
+        return verdicts
 
     def _explained(self, question: Question, tested: Verdict | None) -> Verdict:
         function = question.functions[0]

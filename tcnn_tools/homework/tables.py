@@ -6,9 +6,9 @@ from typing import Any
 from tcnn_lib.files.saving import csv_bytes
 from tcnn_tools.homework.answers import Written
 from tcnn_tools.homework.matching import id_key
-from tcnn_tools.homework.records import FILES, Record
+from tcnn_tools.homework.records import FILES, HandIn, Record
 from tcnn_tools.homework.storage import digest, keep_a_copy, write
-from tcnn_tools.homework.tally import Entry, absent
+from tcnn_tools.homework.tally import Entry
 
 GRADES = "grades.csv"
 
@@ -35,13 +35,22 @@ def concerns(entry: Entry, found: list[Entry], answers: list[Written], record: R
         same = [f"identical to {', '.join(written.same_as[:3])}"] * bool(written.same_as)
         notes += [f"{written.question.name}: {note}" for note in [*same, *written.notes]]
     notes += ["these are the marks of release 0.1.0, until its file is graded again"] * hand_in.from_format_1
-    return [] if entry.left_out else list(filter(None, notes))
+    return [] if entry.left_out or entry.is_absent else list(filter(None, notes))
+
+
+def outcome(hand_in: HandIn) -> str:
+    if not hand_in.path:
+        return hand_in.problem
+    return f"not graded: {hand_in.problem}" if hand_in.problem else "graded"
 
 
 def status(entry: Entry, its_concerns: list[str]) -> str:
     hand_in = entry.hand_in
-    notes = [f"not graded: {hand_in.problem}" if hand_in.problem else "graded"]
-    notes += ["left out"] * entry.left_out + its_concerns
+    notes = [
+        outcome(hand_in),
+        *["excused" if entry.is_absent else "left out"] * entry.left_out,
+        *its_concerns,
+    ]
     notes += [f"with {entry.extra:g} extra marks"] if entry.extra is not None else []
     notes += [f"also handed in: {', '.join(list(hand_in.others)[:5])}"] * bool(hand_in.others)
     notes += [f"{entry.waiting} written answers to mark"] * bool(entry.waiting and not entry.left_out)
@@ -59,21 +68,6 @@ def write_grades(out: Path, record: Record, statuses: dict[Entry, str]) -> Path 
         who = [hand_in.student, (person and person.name) or hand_in.name, entry.id]
         marks = map(_plain, [*entry.marks.values(), entry.total])
         table.append([*who, text, *marks, most, hand_in.term, hand_in.path, hand_in.page])
-    for person in absent(list(statuses), record.roster):
-        empty = [None] * (len(record.points) + 1)
-        table.append(
-            [
-                person.name or person.id,
-                person.name,
-                person.id,
-                "handed in nothing",
-                *empty,
-                most,
-                None,
-                "",
-                "",
-            ]
-        )
 
     path, content = out / GRADES, csv_bytes(table)
     edited = path.exists() and digest(path.read_bytes()) not in (record.digests.get(GRADES), digest(content))
@@ -87,10 +81,10 @@ def write_files(out: Path, record: Record) -> None:
     rows: dict[tuple[str, str], list[str]] = {}
     for hand_in in record.hand_ins:
         for path, copy in hand_in.others.items():
-            use = "shown with the student's written answers" if copy else "not copied: open it in the export"
+            use = f"goes with {hand_in.path}" if copy else "not copied: open it in the export"
             rows.setdefault((path, copy), [path, hand_in.student, use, copy and f"{FILES}/{copy}"])
     for hand_in in record.hand_ins:
-        use = f"not graded: {hand_in.problem}" if hand_in.problem else "graded"
+        use = outcome(hand_in)
         rows[hand_in.path, hand_in.copy] = [
             hand_in.path,
             hand_in.student,

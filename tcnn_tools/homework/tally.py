@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from tcnn_tools.homework import names
 from tcnn_tools.homework.matching import Match, Matcher, id_key
 from tcnn_tools.homework.records import HandIn, Record
-from tcnn_tools.homework.rosters import Person
+from tcnn_tools.homework.storage import digest
 from tcnn_tools.homework.workbook import MarkingBook
 
+ABSENT = "handed in nothing"
 YES, NO = {"x", "y", "yes", "true", "1", "是", "✓", "√"}, {"", "n", "no", "false", "0", "否"}
 
 
@@ -27,7 +28,17 @@ class Entry:
 
     @property
     def id(self) -> str:
-        return (self.match.person and self.match.person.id) or self.right_id or self.hand_in.student_id
+        """An email address is all that some rosters have, and says less than the id that was typed."""
+        listed, typed = (
+            self.match.person.id if self.match.person else "",
+            self.right_id or self.hand_in.student_id,
+        )
+        return (typed or listed) if "@" in listed else (listed or typed)
+
+    @property
+    def is_absent(self) -> bool:
+        """A student on the roster who handed in nothing has a row too, for marks by hand or an excuse."""
+        return not self.hand_in.path
 
     @property
     def has_marks(self) -> bool:
@@ -47,34 +58,20 @@ class Entry:
         ours, theirs = self.hand_in, other.hand_in
         if self.match.person and other.match.person:
             return self.match.person is other.match.person
-        if ours.number and theirs.number:
-            return ours.number == theirs.number
+        if ours.platform and theirs.platform:
+            return ours.student == theirs.student
         if self.id and other.id:
             return id_key(self.id) == id_key(other.id)
         return names.words(ours.owner) == names.words(theirs.owner)
 
 
-def entries(record: Record, book: MarkingBook, roster: list[Person]) -> list[Entry]:
-    """Who handed in what. `add_marks` completes them."""
-    matcher, sheet, most = Matcher(roster, record.set), book.hand_ins, sum(record.points.values())
-    found = []
+def entries(record: Record, book: MarkingBook) -> list[Entry]:
+    """Who handed in what, and who nothing. `add_marks` completes them."""
+    matcher, found = Matcher(record.roster, record.set), []
     for hand_in in record.hand_ins:
-        right_id, leave_out = sheet.text(hand_in.key, "right id"), sheet.text(hand_in.key, "leave out")
-        if leave_out.casefold() not in YES | NO:
-            raise ValueError(
-                f"{book.path.absolute()}: for {hand_in.path}, leave out must be x or empty, not {leave_out!r}"
-            )
-        match = matcher.match(hand_in, right_id) if roster else Match()
-        extra = sheet.number(hand_in.key, "extra marks", -most, most)
+        right_id = book.hand_ins.text(hand_in.key, "right id")
         found.append(
-            Entry(
-                hand_in,
-                match,
-                right_id,
-                leave_out.casefold() in YES,
-                extra,
-                sheet.text(hand_in.key, "reason"),
-            )
+            _entry(hand_in, matcher.match(hand_in, right_id) if record.roster else Match(), record, book)
         )
     for entry in found:
         entry.twins = [
@@ -82,7 +79,27 @@ def entries(record: Record, book: MarkingBook, roster: list[Person]) -> list[Ent
             for each in found
             if each is not entry and not each.left_out and entry.is_by_the_student_of(each)
         ]
+    present = {id(entry.match.person) for entry in found}
+    for person in (each for each in record.roster if id(each) not in present):
+        key = "p" + digest(id_key(person.id or person.number or person.name))[:12]
+        nothing = HandIn(
+            "", person.name or str(person), key=key, problem=ABSENT, name=person.name, student_id=person.id
+        )
+        found.append(_entry(nothing, Match(person), record, book))
     return found
+
+
+def _entry(hand_in: HandIn, match: Match, record: Record, book: MarkingBook) -> Entry:
+    right_id, leave_out, reason = (
+        book.hand_ins.text(hand_in.key, each) for each in ("right id", "leave out", "reason")
+    )
+    if leave_out.casefold() not in YES | NO:
+        raise ValueError(
+            f"{book.path.absolute()}: for {hand_in.student}, leave out must be x or empty, not {leave_out!r}"
+        )
+    most = sum(record.points.values())
+    extra = book.hand_ins.number(hand_in.key, "extra marks", -most, most)
+    return Entry(hand_in, match, right_id, leave_out.casefold() in YES, extra, reason)
 
 
 def add_marks(found: list[Entry], record: Record, book: MarkingBook) -> list[Entry]:
@@ -98,8 +115,3 @@ def add_marks(found: list[Entry], record: Record, book: MarkingBook) -> list[Ent
                 entry.marks[name] = book.answers.number(keys.get(name, ""), "marks", 0, points)
                 entry.comments[name] = book.answers.text(keys.get(name, ""), "comment")
     return found
-
-
-def absent(found: list[Entry], roster: list[Person]) -> list[Person]:
-    present = {id(entry.match.person) for entry in found}
-    return [person for person in roster if id(person) not in present]

@@ -9,6 +9,9 @@ from tcnn_tools.homework.cells import Cell, read_cell
 from tcnn_tools.homework.format1 import RETIRED_LINES
 from tcnn_tools.homework.masters import TERM, TEXT_STUB, Master, role
 
+# In the cell of a coded answer, a line with no indent that is not part of one: perhaps an experiment, or a note.
+BEYOND_AN_ANSWER = re.compile(r"^(?![\s)@]|def |import |from |NAME\b|STUDENT_ID\b|$)", re.MULTILINE)
+
 
 class Addition(NamedTuple):
     """A cell, less what was issued in it. It is `expected` if the copy offered that cell for the purpose."""
@@ -59,6 +62,12 @@ class Writing:
                 # An answer cell that was dragged away still belongs to its question.
                 home = {original.question} & self._written if original and not cell.is_code else set()
                 expected = bool(original and original.editable and original.question == under)
+                if (
+                    cell.is_code
+                    and under not in self._written
+                    and (cell.pictures or BEYOND_AN_ANSWER.search(cell.source))
+                ):
+                    expected = False
                 self.additions.append(Addition(added, frozenset({under} | home), expected))
 
     def under(self, question: str) -> list[Cell]:

@@ -6,12 +6,12 @@ import random
 
 import openpyxl
 import pytest
-from homework_tools import FULL, SET, TUNE, enter, grade, hand_in, sheet_rows, solved, tcnn
+from homework_tools import FULL, SET, TUNE, enter, grade, hand_in, sheet_rows, solved, table, tcnn
 
 from tcnn_tools.homework.matching import Matcher
 from tcnn_tools.homework.records import HandIn
 from tcnn_tools.homework.rosters import Person, read_roster
-from tcnn_tools.homework.workbook import workbook_bytes
+from tcnn_tools.homework.sheets import workbook_bytes
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Homework (8),Current Score
 ,,,,,,Manual Posting,
@@ -62,6 +62,12 @@ ROSTERS = {
     "list.xlsx": workbook(LIST),
     "groups.xlsx": workbook(LIST[:5], [LIST[2], LIST[6]]),
     "list.csv": text(LIST, ",").encode("gbk"),
+    "two languages.csv": text(
+        [["No.", "学号 Student ID", "姓名 Name"], *LIST[3:], ["", "合计", "3人"]], ","
+    ).encode(),
+    "two meanings.csv": text([["序号", "学号/工号", "姓名"], *LIST[3:]], ",").encode(),
+    "banner.csv": text([["Group ID", "Banner ID", "Student Name"], *LIST[3:]], ",").encode(),
+    "hash.csv": text([["#", "Student #", "Name"], *LIST[3:]], "\t").encode(),
     "semicolons.csv": text([["STUDENT NO.", "Name"], *(row[1:] for row in LIST[3:])], ";").encode(),
 }
 
@@ -87,6 +93,7 @@ def test_each_kind_of_roster_gives_the_same_class(name, tmp_path):
         ("Name,ID\nAnn Lee,2.02310E+11", "line 2: a spreadsheet has rounded the id"),
         ("Name,ID\nAnn Lee,1001\nBo Chen,1001", "lines 2 and 3 give two students the id 1001"),
         ("Name,ID", "no student"),
+        ("学号,姓名,学号,姓名\n1001,张三,1002,李四", "side by side"),
     ],
 )
 def test_a_roster_that_cannot_be_trusted_is_refused(content, words, tmp_path):
@@ -118,11 +125,14 @@ CLASS = [
         ("李四", "", "", "1001", None, "point to García, José (001001) and 李四"),
         ("李四", "14", "José García", "1001", 3, "points to García"),
         ("李四", "", "", "1040", 3, "1040, is not on the roster"),
+        ("李四", "15", "", "", None, "its number is not that of 李四"),
         ("Zoe", "", "", "", None, "matches nobody"),
     ],
 )
 def test_a_match_needs_evidence_that_agrees(owner, number, name, student_id, row, note):
-    match = Matcher(CLASS, SET).match(HandIn("a.ipynb", owner, number, name=name, student_id=student_id))
+    match = Matcher(CLASS, SET).match(
+        HandIn("a.ipynb", owner, number, "Canvas" * bool(number), name=name, student_id=student_id)
+    )
     assert (
         match.person is (None if row is None else CLASS[row])
         and note in match.note
@@ -236,3 +246,35 @@ def test_with_no_roster_students_are_joined_by_id_and_then_by_name(tmp_path):
         )
         enter(tmp_path / "results" / name, {}, {"marks": 3})
     assert {key: row["total (of 100)"] for key, row in totals(tmp_path).items()} == {"007": 80, "8": 80}
+
+
+def test_with_no_roster_canvas_numbers_keep_namesakes_apart(tmp_path):
+    for name, number in [(SET, 11), ("hw4_chaos", 12)]:
+        files = {f"zhangwei_{number}_900_hw.ipynb": solved(name)}
+        grade(hand_in(tmp_path / name, files), tmp_path / "results" / name, name=name)
+        enter(tmp_path / "results" / name, {}, {"marks": 3})
+    totals(tmp_path)
+    assert [row["total (of 100)"] for row in sheet_rows(tmp_path / "totals.xlsx", "totals")] == [40, 40]
+
+
+def test_a_student_with_no_file_can_be_given_marks_or_excused(term):
+    settle(term)
+    enter(
+        term / "results" / "hw2", {"student": "张三"}, {"extra marks": 15, "reason": "On paper"}, "hand-ins"
+    )
+    grade(None, term / "results" / "hw4", "--roster", term / "list.xlsx", name="hw4_chaos")
+    enter(term / "results" / "hw4", {"student": "Bo Chen"}, {"leave out": "x"}, "hand-ins")
+    assert [row["total (of 100)"] for row in totals(term).values()] == [80, 80, 25]
+
+
+def test_filling_a_column_keeps_an_excuse_and_marks_from_elsewhere(term, capsys):
+    settle(term)
+    sheet = (
+        CANVAS.replace("4,,80", "4,3,80").replace("-1,,20", "-1,EX,20").replace("Tuesday,,,", "Tuesday,,17,")
+    )
+    hand_in(term, {"canvas.csv": sheet.encode()})
+    totals(term, "--roster", term / "canvas.csv", "--column", "Homework")
+    assert [row["Homework (8)"] for row in table(term / "canvas-filled.csv")[2:]] == ["16", "EX", "17"]
+    assert "16 replaces 3" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="says who the students are"):
+        totals(term, "--roster", term / "canvas.csv", "--column", "ID")

@@ -226,10 +226,37 @@ def test_late_notebooks_are_graded_alone_and_join_the_class(marked, tmp_path):
     assert "Late" in (out / rows["youngdee_4_900_hw2.ipynb"]["feedback"]).read_text("utf-8")
 
 
+@pytest.mark.parametrize("people", [[("王伟", "1002"), ("王伟", "1003")], [("", ""), ("", "")]])
+def test_two_students_late_files_with_one_name_both_stay(marked, tmp_path, people):
+    _, out = marked
+    for number, who in enumerate(people):
+        late = hand_in(tmp_path, {"hw2_memory.ipynb": solved(answer=f"Answer {number}", who=who)})
+        grade(late / "hw2_memory.ipynb", out)
+    assert len(table(out / "grades.csv")) == 4
+
+
+def test_entries_that_have_gone_or_have_no_key_are_reported(marked, capsys):
+    source, out = marked
+    grade(source, out)
+    with editing(out) as sheet:
+        sheet.delete_rows(2)
+        sheet.append([None, "Zed", "q7_energy", 4, 3])
+    assert totals(grade(source, out)) == BOTH | {"ann": FULL}
+    said = capsys.readouterr().out
+    assert "are now empty: 2" in said and "for Zed, has no key" in said
+
+
+def test_a_folder_that_has_lost_its_record_gets_its_marks_back_from_the_export(marked):
+    source, out = marked
+    enter(out, {"student": "ann"}, {"extra marks": -3}, "hand-ins")
+    (out / "record.json").unlink()
+    assert totals(grade(source, out)) == BOTH | {"ann": FULL + 3.5}
+
+
 def test_a_changed_answer_is_marked_again_and_its_old_row_stays(marked, capsys):
     source, out = marked
     rows = grade(hand_in(source, {"export/ann.ipynb": solved(answer="A new answer.")}), out)
-    assert totals(rows) == BOTH | {"ann": FULL} and "1 rows that you filled in" in capsys.readouterr().out
+    assert totals(rows) == BOTH | {"ann": FULL} and "no longer count: 1" in capsys.readouterr().out
     hers = [row for row in sheet_rows(out / "marking.xlsx") if (row["student"], row["out of"]) == ("ann", 8)]
     assert [row["marks"] for row in hers] == [6.5, None] and "does not count" in hers[0]["note"]
 
@@ -241,6 +268,10 @@ def test_a_changed_answer_is_marked_again_and_its_old_row_stays(marked, capsys):
         ({"E2": "six"}, "cell E2: marks must be a number, and not 'six'"),
         ({"J1": "marks"}, "two columns are headed marks"),
         ({"E1": "points"}, "no column is headed marks"),
+        (
+            {"B2": "李四", "B3": "ann"},
+            "row 2 is 李四's, and has the key of ann's q6_experiment. Were the rows sorted",
+        ),
         ({"A2": "k1", "A3": "k1"}, "rows 2 and 3 have one key"),
     ],
 )

@@ -75,7 +75,7 @@ def test_right_answers_earn_all_the_marks_and_blank_or_constant_ones_none(name, 
     assert (tmp_path / "out" / blank["feedback"]).read_text("utf-8").count("Not started") == len(master.coded)
     # A colouring of this term's graph, found elsewhere and pasted in, does colour this term's graph.
     earned = {q.name: constant[q.name] for q in master.coded if constant[q.name] != "0"}
-    assert earned == ({"q5_solve": "1"} if name[:3] in ("hw3", "hw6") else {})
+    assert earned == {"hw3": {"q5_solve": "1"}, "hw6": {"q5_solve": "0.5"}}.get(name[:3], {})
 
 
 @pytest.mark.parametrize(
@@ -112,19 +112,20 @@ def test_nbgraders_validate_button_fails_a_blank_copy_and_passes_a_solved_one(tm
 
 
 @pytest.mark.parametrize("name", SETS)
-def test_a_master_runs_from_top_to_bottom_with_its_hidden_tests_as_in_jupyterlab(name):
+@pytest.mark.parametrize("term", [1, 6, 7])
+def test_a_master_passes_its_hidden_tests_in_one_namespace_as_in_jupyterlab(name, term):
     scope = {}
     for cell in master_of(name).notebook.cells:
         if cell.cell_type == "code":
-            exec(cell.source, scope)
-    assert master_of(name).functions.keys() <= scope.keys()
+            exec(cell.source.replace("TERM = 0", f"TERM = {term}"), scope)
+    assert scope["TERM"] == term and master_of(name).functions.keys() <= scope.keys()
 
 
 def test_the_check_in_the_notebook_names_a_syntax_error_a_print_and_a_side_effect():
     notebook = master_of("hw2_memory").student_copy(0)
     check, start = cell_of(notebook, "q2-check").source, "def sequence_weights(X):\n    "
     answers = {
-        "return np.roll(X，-1, axis=0).T @ X": "Python could not read your code.*， is a full-width comma",
+        "return np.roll(X，-1, axis=0).T @ X": "Python could not read your code.*full-width comma, '，'",
         "print(np.roll(X, -1, axis=0).T @ X)": "No result.*print only shows",
         "W = np.roll(X, -1, axis=0).T @ X; X *= 0; return W": "Right result, with a side effect.*X = X.copy",
         "return np.roll(X, -1, axis=0).T @ X  # 对，": "Correct",

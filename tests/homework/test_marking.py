@@ -48,6 +48,7 @@ RIGHT = {
     ),
     "an error before it": with_tune(f"1 / 0\nexit()\n{DEFINITION}"),
     "a syntax error after it": with_tune(f"{DEFINITION}print 'done'\nfor x in range(3)\n    pass"),
+    "a timed line": with_tune("%time SHIFT = -1\n" + DEFINITION.replace("-1", "SHIFT")),
     "magics": with_tune(f"%%time\n%matplotlib inline\n!pip install seaborn\n{DEFINITION}"),
     "a stub after it": with_tune(DEFINITION + STUB, after=[STUB, STUB.replace("return ...", "return None")]),
     "a stub above its code": with_body("return ...", TUNE),
@@ -125,7 +126,7 @@ def test_an_experiment_is_not_run_even_if_it_shares_names_with_the_answer():
 
 
 WRONG = {
-    "print": (with_body(TUNE.replace("return ", "print(") + ")"), "print only shows a value", ""),
+    "print": (with_body(TUNE.replace("return ", "print(") + ")"), "print only shows it", ""),
     "a syntax error": (
         with_body("if X.size", "    pass", TUNE),
         "expected ':'\nIt came from this line: if X.size",
@@ -138,12 +139,12 @@ WRONG = {
     ),
     "a full-width comma": (
         with_body(TUNE.replace(", -1", "，-1")),
-        "， is a full-width comma. Type ','",
+        "full-width comma, '，'. Type ','",
         "syntax",
     ),
     "a full-width bracket": (
         with_tune(DEFINITION.replace("(X):", "（X）：")),
-        "（ is a full-width left parenthesis",
+        "full-width left parenthesis, '（'",
         "syntax",
     ),
     "a full-width space": (
@@ -152,6 +153,7 @@ WRONG = {
         "syntax",
     ),
     "an error": (with_body("return X[99]"), "IndexError: index 99 is out of bounds", ""),
+    "a wrong shape": (with_body(f"{TUNE}, X"), "Wrong shape", "wrong shape"),
     "an error's line": (with_body("return X[99]"), "It came from this line: return X[99]", ""),
     "a module that is missing here": (
         with_tune("import torch_of_theirs\n" + DEFINITION.replace("np.", "torch_of_theirs.")),
@@ -226,3 +228,23 @@ def test_a_busy_machine_changes_no_mark():
             hog = closing.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             closing.callback(hog.kill)
         assert verdict(spins, 2, seconds=0.6).marks == 3
+
+
+def test_a_loop_that_reuses_one_of_the_sets_constants_costs_nothing():
+    notebook = solved("hw5_transient_chaos")
+    notebook.cells.insert(3, new_code_cell("for k in range(3):\n    print(k)"))
+    assert verdict(notebook, 4, "hw5_transient_chaos").marks == 5
+
+
+def test_feedback_points_to_the_earlier_answer_that_is_at_fault():
+    notebook = solved("hw4_chaos")
+    cell_of(notebook, "q2-answer").source = "def fixed_point(a, b):\n    return ..."
+    remarks = "\n".join(verdict(notebook, 5, "hw4_chaos").remarks)
+    assert "calls fixed_point, which lost marks under “2. The resting point”" in remarks
+    assert "check_example" not in remarks
+
+
+def test_a_check_that_fails_through_another_answer_costs_nothing():
+    notebook = solved("hw6_project")
+    cell_of(notebook, "q4-answer").source = ""
+    assert verdict(notebook, 5, "hw6_project").remarks == ["Correct."]

@@ -62,6 +62,10 @@ def with_the_prompt_deleted(notebook, question):
     del notebook.cells[place_of(notebook, question, 0)]
 
 
+def below_a_coded_answer(notebook, question):
+    notebook.cells[4].source += f"\n# {WORDS}"
+
+
 def at_the_top(notebook, question):
     notebook.cells.insert(0, new_markdown_cell(WORDS))
 
@@ -88,7 +92,7 @@ def test_an_answer_reaches_its_marker_wherever_it_was_typed(name, loss):
     for question in master_of(name).written:
         if loss != "metadata and ids":  # where the coded answers can no longer be told from stray cells
             assert submission(blank, name).writing.answer(question.name).untouched
-        for write in [*UNDER_IT, with_the_prompt_deleted, at_the_top, at_the_end]:
+        for write in [*UNDER_IT, with_the_prompt_deleted, below_a_coded_answer, at_the_top, at_the_end]:
             write(notebook := copy.deepcopy(blank), question)
             answer = submission(notebook, name).writing.answer(question.name)
             seen = answer.own if write in UNDER_IT else answer.own + answer.elsewhere
@@ -193,3 +197,23 @@ def test_identical_answers_are_flagged_to_the_lecturer_alone(marked):
     )
     assert "q7_energy: identical to the model answer" in rows["cy"]["status"]
     assert "identical" not in rows["silent"]["status"] + (out / rows["ann"]["feedback"]).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "reports/Ann Lee.pdf",
+        "sent later/Ann Lee.pdf",
+        "Ann Lee_files/plot.png",
+        "20231001.xlsx",
+        "lee on energy.pdf",
+    ],
+)
+def test_a_file_that_may_be_hers_keeps_a_students_answers_waiting(file, tmp_path):
+    files = {
+        "lee.ipynb": solved(answer="YOUR ANSWER HERE", who=("Ann Lee", "20231001")),
+        "Bo Chen.ipynb": solved(answer="YOUR ANSWER HERE"),
+        file: b"",
+    }
+    rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out")
+    assert (rows["lee.ipynb"]["q7_energy"], rows["Bo Chen.ipynb"]["q7_energy"]) == ("", "0")

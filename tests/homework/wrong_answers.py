@@ -21,6 +21,7 @@ WRONG = {
         ("!= y) < np.sum", "!= y) <= np.sum", 3),
         ("range(epochs)", "range(epochs + 1)", 2),
         ("w @ x >= 0", "w @ x > 0", 0),
+        ("!= y):", "!= y) or (w.any() and not best.any()):", 3),
         ("return best", "y[:] = 0\n    return best", 3.5),
     ],
     ("hw1", 2): [
@@ -68,6 +69,7 @@ WRONG = {
     ],
     ("hw2", 4): [
         ("np.array_equal(x, before)", "True", 2),
+        ("while True:", "for left in range(5, -1, -1):\n        x = x if left else before", 2),
         ("W @ x >= 0", "W @ x > 0", 3),
         ("W.T @ y >= 0", "W.T @ y > 0", 3),
         ("[x, y]", "[y, x]", 0),
@@ -114,6 +116,15 @@ WRONG = {
         starting("edges, rng)", OWN_SEED, 3.5),
         starting(
             "edges, rng)",
+            """import networkx as nx
+    from tcnn_lib import graphs, solve
+    (graph := nx.empty_graph(nodes)).add_edges_from(edges.tolist())
+    labels = solve(graphs.Colouring(graph, 3), seed=int(rng.integers(10**6))).best.labels
+    return [labels[node] for node in range(nodes)]""",
+            2.5,
+        ),
+        starting(
+            "edges, rng)",
             """def extend(done):
         if len(done) == nodes:
             return done
@@ -127,6 +138,7 @@ WRONG = {
     ("hw4", 1): [
         ("x, y = 1 - a * x**2 + y, b * x", "x = 1 - a * x**2 + y\n        y = b * x", 1),
         ("states = [(x, y)]", "states = []", 1),
+        ("b * x", "term_b * x", 1),
     ],
     ("hw4", 2): [
         ("np.abs(np.linalg.eigvals(", "np.real(np.linalg.eigvals(", 2),
@@ -165,7 +177,8 @@ WRONG = {
     ("hw5", 4): [
         ("+= rho * (", "+= (", 4),
         ("for z in zs:", "for z in sorted(zs):", 4),
-        ("v[:, i] = f(u[:, i])", "pass", 0),
+        ("v[:, i] = f(u[:, i])", "v = f(u) if i == len(b) - 1 else v", 4),
+        ("- i0", "- 0.65", 4),
         ("v @ W[i]", "v[0] @ W[i]", 4),
         ("u.copy()", "u", 4.5),
     ],
@@ -191,7 +204,8 @@ WRONG = {
         ),
     ],
     ("hw6", 5): [
-        starting("count, rng)", "assert not np.array_equal(shared, term_shared)", 3),
+        starting("count, rng)", "assert not np.array_equal(shared, term_shared)", 3.5),
+        starting("count, rng)", "count = SLOTS", 3.5),
         starting(
             "count, rng)",
             "if not np.array_equal(shared, term_shared):\n        return greedy_timetable(shared, count)",
