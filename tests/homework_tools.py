@@ -11,12 +11,12 @@ import nbformat
 import openpyxl
 
 from tcnn_tools.cli import main
-from tcnn_tools.homework.cells import read_notebook
-from tcnn_tools.homework.marking import mark
+from tcnn_tools.homework.handed_in.cells import read_notebook
+from tcnn_tools.homework.handed_in.submissions import Submission
 from tcnn_tools.homework.masters import DEFAULT_FOLDER
-from tcnn_tools.homework.process import Limits
-from tcnn_tools.homework.sandbox import sandbox_problem
-from tcnn_tools.homework.submissions import Submission
+from tcnn_tools.homework.running.marking import mark
+from tcnn_tools.homework.running.process import Limits
+from tcnn_tools.homework.running.sandbox import sandbox_problem
 from tcnn_tools.homework.validation import load_master
 
 SETS = sorted(path.stem for path in DEFAULT_FOLDER.glob("*.ipynb"))

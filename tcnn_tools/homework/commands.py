@@ -5,17 +5,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tcnn_tools.homework.gradebooks import fill
+from tcnn_tools.homework.gradebook.filling import fill
+from tcnn_tools.homework.gradebook.rosters import Person, how_it_was_read, read_roster
+from tcnn_tools.homework.gradebook.totals import add_up, replace_keeping_a_copy, write_totals
 from tcnn_tools.homework.grading import Graded, grade
-from tcnn_tools.homework.intake import NOBODYS
+from tcnn_tools.homework.handed_in.intake import NOBODYS
 from tcnn_tools.homework.masters import DEFAULT_FOLDER
-from tcnn_tools.homework.process import Limits
 from tcnn_tools.homework.release import release
-from tcnn_tools.homework.rosters import Person, how_it_was_read, read_roster
-from tcnn_tools.homework.tally import ABSENT
-from tcnn_tools.homework.totals import add_up, replace_keeping_a_copy, write_totals
+from tcnn_tools.homework.reports.tally import ABSENT
+from tcnn_tools.homework.reports.workbook import MARKING
+from tcnn_tools.homework.running.process import Limits
 from tcnn_tools.homework.validation import load_master
-from tcnn_tools.homework.workbook import MARKING
 
 LONGEST_LIST = 25
 
@@ -131,8 +131,7 @@ def _summarise(graded: Graded, out: Path) -> None:
         print(
             f"Seeds in the notebooks: {', '.join(map(str, seeds))}. Pass --seed, and any but yours is flagged."
         )
-    for line in news:
-        print(line)
+    _print_list("Worth knowing", news)
     if waiting := sum(entry.waiting for entry in counting):
         print(
             f"Written answers to mark: {waiting}. Mark them in {out / MARKING}, close it, and run this again."

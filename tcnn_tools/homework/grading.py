@@ -1,32 +1,38 @@
-"""Grading an export into a folder of results. Finished work is kept, so an interrupted batch resumes."""
+"""Grading an export into a folder of results."""
 
-import json
-import sys
-from dataclasses import asdict
-from functools import cache
-from importlib.metadata import distributions
 from pathlib import Path
 from typing import NamedTuple
 
-from tcnn_lib.core.batches import Progress, in_parallel
 from tcnn_lib.core.validation import require_number, require_whole
-from tcnn_tools.homework import pages, tables
-from tcnn_tools.homework.answers import give_rows, mark_disused, written_answers
-from tcnn_tools.homework.cells import read_notebook
-from tcnn_tools.homework.exports import is_notebook
-from tcnn_tools.homework.folders import open_book, open_record, put_away_format_1
-from tcnn_tools.homework.intake import take_in
-from tcnn_tools.homework.kernels import compiled_for
-from tcnn_tools.homework.marking import Task, Verdict, mark
-from tcnn_tools.homework.masters import FORMAT, Master
-from tcnn_tools.homework.process import Limits
-from tcnn_tools.homework.records import FILES, HandIn, Record
-from tcnn_tools.homework.rosters import Person
-from tcnn_tools.homework.sandbox import bubblewrap, sandbox_problem
+from tcnn_tools.homework.gradebook.rosters import Person
+from tcnn_tools.homework.handed_in.cells import read_notebook
+from tcnn_tools.homework.handed_in.exports import is_notebook
+from tcnn_tools.homework.handed_in.intake import Intake, take_in
+from tcnn_tools.homework.handed_in.submissions import Submission
+from tcnn_tools.homework.masters import Master
+from tcnn_tools.homework.reports import pages, tables
+from tcnn_tools.homework.reports.answers import give_rows, mark_disused, written_answers
+from tcnn_tools.homework.reports.folders import open_book, open_record, put_away_format_1
+from tcnn_tools.homework.reports.merging import merge
+from tcnn_tools.homework.reports.records import FILES, HandIn, Record
+from tcnn_tools.homework.reports.tally import Entry, add_marks, entries
+from tcnn_tools.homework.reports.workbook import MARKING
+from tcnn_tools.homework.running.batches import mark_all
+from tcnn_tools.homework.running.process import Limits
+from tcnn_tools.homework.running.sandbox import bubblewrap, sandbox_problem
 from tcnn_tools.homework.storage import digest, require_closed, write
-from tcnn_tools.homework.submissions import Submission
-from tcnn_tools.homework.tally import Entry, add_marks, entries
-from tcnn_tools.homework.workbook import MARKING
+
+IGNORED_BY_GIT = b"""# Students' work and marks do not belong in a repository.
+/.gitignore
+/*.csv
+/*.xlsx
+/record.json
+/answers/
+/earlier/
+/feedback/
+/files/
+/progress/
+"""
 
 
 class Graded(NamedTuple):
@@ -48,29 +54,29 @@ def grade(
     """Add the files in `source` to the results in `out`, and bring all of them up to date."""
     _check_the_request(source, out, limits, seed)
     record = open_record(out, master)
+    if not source and not record.hand_ins:
+        raise ValueError(f"{out} holds no results yet: name the folder of submissions")
     record.seed, record.roster = record.seed if seed is None else seed, roster or record.roster
     # A fault in the workbook should show now, and not after the batch.
     add_marks(entries(record, book := open_book(out, record)), record, book)
-    if not out.exists() or not any(out.iterdir()) or (out / "progress").exists():
-        write(out / ".gitignore", b"# Students' work and marks do not belong in a repository.\n*\n")
+    if not (out / ".gitignore").exists():
+        write(out / ".gitignore", IGNORED_BY_GIT)
     old_pages = {hand_in.page for hand_in in record.hand_ins}
 
-    replaced: dict[int, HandIn] = {}
-    if source:
-        intake = take_in(source, out, master.name)
-        replaced = record.take_in(intake.hand_ins, intake.paths)
-        record.unowned |= intake.unowned
-    elif not record.hand_ins:
-        raise ValueError(f"{out} holds no results yet: name the folder of submissions")
+    intake = take_in(source, out, master.name) if source else Intake([], {}, [])
+    record.hand_ins, replaced, changes = merge(record.hand_ins, intake.hand_ins, intake.paths)
+    record.unowned |= intake.unowned
     _give_keys(record.hand_ins, replaced)
     submissions = _read(record, master, out)
-    _mark_all(record.hand_ins, submissions, master, limits, out)
+    readable = [(each, submissions[id(each)]) for each in record.hand_ins if id(each) in submissions]
+    tested = mark_all([submission.tasks() for _, submission in readable], master, limits, out / "progress")
+    for (hand_in, submission), verdicts in zip(readable, tested, strict=True):
+        hand_in.verdicts = submission.verdicts(verdicts)
     graded = _report(record, submissions, replaced, master, out)
+    # Otherwise a student might be sent a page with outdated marks.
     for page in old_pages - {"", *(hand_in.page for hand_in in record.hand_ins)}:
-        (out / "feedback" / Path(page).name).unlink(
-            missing_ok=True
-        )  # or a student might be sent outdated marks
-    return graded
+        (out / "feedback" / Path(page).name).unlink(missing_ok=True)
+    return graded._replace(news=graded.news + changes)
 
 
 def _check_the_request(source: Path | None, out: Path, limits: Limits, seed: int | None) -> None:
@@ -121,40 +127,6 @@ def _read(record: Record, master: Master, out: Path) -> dict[int, Submission]:
     return submissions
 
 
-def _mark_all(
-    hand_ins: list[HandIn], submissions: dict[int, Submission], master: Master, limits: Limits, out: Path
-) -> None:
-    """Equal code is run once. What met a limit is not kept, so the next run tries it again."""
-    tasks = {number: submission.tasks() for number, submission in submissions.items()}
-    paths = {number: _progress_file(each, limits, out) for number, each in tasks.items()}
-    to_run = {path: tasks[number] for number, path in paths.items() if not path.exists()}
-
-    def mark_one(path: Path, link: Progress) -> dict[str, Verdict]:
-        verdicts, final = mark(to_run[path], master, limits._replace(kernels=kernels), link.report)
-        if final:
-            write(path, json.dumps({name: asdict(verdict) for name, verdict in verdicts.items()}).encode())
-        return verdicts
-
-    users = sum("tcnn_lib" in str([task.programs for task in each]) for each in to_run.values())
-    with compiled_for(users) as kernels:
-        tested = dict(zip(to_run, in_parallel(mark_one, list(to_run), "Grading"), strict=True))
-    for path in set(paths.values()) - tested.keys():
-        tested[path] = {name: Verdict(**verdict) for name, verdict in json.loads(path.read_bytes()).items()}
-    for hand_in in (each for each in hand_ins if id(each) in submissions):
-        hand_in.verdicts = submissions[id(hand_in)].verdicts(tested[paths[id(hand_in)]])
-
-
-def _progress_file(tasks: list[Task], limits: Limits, out: Path) -> Path:
-    """Named for all that the marks depend on, so that new tests or a newly installed package take effect."""
-    recipe = json.dumps([FORMAT, _installed(), tasks, limits.seconds, limits.megabytes])
-    return out / "progress" / f"{digest(recipe)[:32]}.json"
-
-
-@cache
-def _installed() -> str:
-    return digest(" ".join([sys.version, *sorted(f"{each.name} {each.version}" for each in distributions())]))
-
-
 def _report(
     record: Record, submissions: dict[int, Submission], replaced: dict[int, HandIn], master: Master, out: Path
 ) -> Graded:
@@ -173,10 +145,6 @@ def _report(
         )
 
     news = book.news()
-    if changed := [
-        each.student for each in record.hand_ins if replaced.get(id(each), each).copy not in ("", each.copy)
-    ]:
-        news.append(f"A new version has replaced the file of: {', '.join(changed)}")
     if disused := mark_disused(found, book):
         news.append(f"Rows that you filled in, and that no longer count: {disused}. {MARKING} says which.")
     pages.write_answers(out, answers, master)

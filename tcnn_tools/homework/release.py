@@ -5,12 +5,12 @@ from pathlib import Path
 
 import nbformat
 
-from tcnn_tools.homework.cells import read_notebook
-from tcnn_tools.homework.marking import mark
+from tcnn_tools.homework.handed_in.cells import read_notebook
+from tcnn_tools.homework.handed_in.submissions import Submission
 from tcnn_tools.homework.masters import HEADING, TERM, Master
-from tcnn_tools.homework.process import Limits
+from tcnn_tools.homework.running.marking import mark
+from tcnn_tools.homework.running.process import Limits
 from tcnn_tools.homework.storage import write
-from tcnn_tools.homework.submissions import Submission
 
 
 def release(master: Master, seed: int, folder: Path, *, overwrite: bool) -> Path:

@@ -75,6 +75,13 @@ def test_a_late_notebook_alone_leaves_the_old_rows_with_their_marks(old):
     assert len(rows) == 6 and written(rows["李四"]) == ["5", "4"] and written(rows["ann"]) == ["6.5", "3"]
 
 
+def test_a_namesake_with_another_id_does_not_take_an_old_row(old):
+    late = hand_in(old, {"李四.ipynb": solved(term=2027, who=("李四", "20231099"))}) / "李四.ipynb"
+    grade(late, old / "results")
+    rows = [row for row in table(old / "results" / "grades.csv") if row["student"] == "李四"]
+    assert {row["id"]: float(row["total"]) for row in rows} == {"20231004": FULL + 4, "20231099": FULL}
+
+
 def test_totals_read_an_old_folder_and_leave_it_as_it_is(old):
     before = {path: path.read_bytes() for path in (old / "results").rglob("*.*")}
     tcnn("totals", old / "results", "--out", old / "totals.xlsx")

@@ -8,10 +8,10 @@ import openpyxl
 import pytest
 from homework_tools import FULL, SET, TUNE, enter, grade, hand_in, sheet_rows, solved, table, tcnn
 
-from tcnn_tools.homework.matching import Matcher
-from tcnn_tools.homework.records import HandIn
-from tcnn_tools.homework.rosters import Person, read_roster
-from tcnn_tools.homework.sheets import workbook_bytes
+from tcnn_tools.homework.gradebook.matching import Matcher
+from tcnn_tools.homework.gradebook.rosters import Person, read_roster
+from tcnn_tools.homework.reports.records import HandIn
+from tcnn_tools.homework.reports.sheets import workbook_bytes
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Homework (8),Current Score
 ,,,,,,Manual Posting,

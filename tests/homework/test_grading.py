@@ -28,7 +28,7 @@ from homework_tools import (
 from nbformat.v4 import new_markdown_cell
 from support import DATA
 
-from tcnn_tools.homework import grading
+from tcnn_tools.homework.running import batches
 
 
 def with_tune(body):
@@ -174,7 +174,7 @@ def test_a_second_markers_columns_are_kept_and_do_not_count(marked, monkeypatch,
     (out / "grades.csv").write_text("typed over")
     before = (out / "marking.xlsx").read_bytes()
 
-    monkeypatch.setattr(grading, "mark", None)  # a finished submission is not run again
+    monkeypatch.setattr(batches, "mark", None)  # a finished submission is not run again
     rows = grade(hand_in(source, {"cy.ipynb": solved()}), out)
     assert totals(rows) == BOTH | {"cy": FULL} and "The column Marks is yours" in capsys.readouterr().out
     assert "很好 &lt;i&gt;" in (out / rows["export/ann.ipynb"]["feedback"]).read_text("utf-8")
@@ -233,6 +233,22 @@ def test_two_students_late_files_with_one_name_both_stay(marked, tmp_path, peopl
         late = hand_in(tmp_path, {"hw2_memory.ipynb": solved(answer=f"Answer {number}", who=who)})
         grade(late / "hw2_memory.ipynb", out)
     assert len(table(out / "grades.csv")) == 4
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "answer"),
+    [
+        ("Ann_11_assignsubmission_file/a.ipynb", "Bo_12_assignsubmission_file/a.ipynb", "My answer."),
+        ("Monday/Wei Zhang/a.ipynb", "Tuesday/Wei Zhang/a.ipynb", "Another."),
+        ("Ann Lee.ipynb", "Ann Lee.pdf", "My answer."),
+    ],
+)
+def test_a_later_export_at_the_same_path_removes_nobody(tmp_path, first, second, answer):
+    for name, notebook in [(first, solved()), (second, solved(answer=answer))]:
+        rows = grade(
+            hand_in(tmp_path, {"export.zip": zipped({name: notebook})}) / "export.zip", tmp_path / "out"
+        )
+    assert set(rows) == {first, second}
 
 
 def test_entries_that_have_gone_or_have_no_key_are_reported(marked, capsys):
@@ -340,15 +356,15 @@ def test_a_stop_is_tried_again_at_the_next_run(tmp_path, monkeypatch):
         tmp_path / "in", {"ann.ipynb": solved(), "bo.ipynb": with_tune("__import__('os')._exit(1)")}
     )
     grade(source, tmp_path / "out")
-    real, marked = grading.mark, []
-    monkeypatch.setattr(grading, "mark", lambda tasks, *rest: marked.append(str(tasks)) or real(tasks, *rest))
+    real, marked = batches.mark, []
+    monkeypatch.setattr(batches, "mark", lambda tasks, *rest: marked.append(str(tasks)) or real(tasks, *rest))
     grade(source, tmp_path / "out")
     assert len(marked) == 1 and "_exit" in marked[0]
 
 
 def test_an_interrupted_batch_resumes(tmp_path, monkeypatch):
     source = hand_in(tmp_path / "in", {"a.ipynb": solved(), "b.ipynb": with_tune(f"stop = 1\n    {TUNE}")})
-    real, marked = grading.mark, []
+    real, marked = batches.mark, []
 
     def mark(tasks, *rest):
         if "stop = 1" in str(tasks):
@@ -357,10 +373,10 @@ def test_an_interrupted_batch_resumes(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return real(tasks, *rest)
 
-    monkeypatch.setattr(grading, "mark", mark)
+    monkeypatch.setattr(batches, "mark", mark)
     with pytest.raises(SystemExit, match="Interrupted"):
         grade(source, tmp_path / "out")
-    monkeypatch.setattr(grading, "mark", lambda *arguments: marked.append(1) or real(*arguments))
+    monkeypatch.setattr(batches, "mark", lambda *arguments: marked.append(1) or real(*arguments))
     assert totals(grade(source, tmp_path / "out")) == {"a": FULL, "b": FULL} and len(marked) == 1
 
 

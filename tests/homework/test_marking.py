@@ -66,6 +66,25 @@ RIGHT = {
     "a global that a call sets": with_tune(
         "def prepare():\n    global shift\n    shift = -1\nprepare()\n" + DEFINITION.replace("-1", "shift")
     ),
+    "a table that is filled through its rows": with_tune(
+        "T = np.zeros((2, 1), int)\nfor row in T:\n    row[0] = -1\n" + DEFINITION.replace("-1", "T[0, 0]")
+    ),
+    "a list that a comprehension fills": with_tune(
+        "S = []\n[S.append(s) for s in [-1]]\n" + DEFINITION.replace("-1", "S[0]")
+    ),
+    "attributes of a class and a module": with_tune(
+        "class P: pass\nP.shift = -1\nnp.turn = np.roll\n"
+        + DEFINITION.replace("-1", "P.shift").replace("roll", "turn")
+    ),
+    "a helper that does nothing": with_tune(
+        "def log(*_):\n    pass\n" + DEFINITION.replace("return", "log(X)\n    return")
+    ),
+    "other stubs": with_tune(
+        DEFINITION.replace("return", "raise NotImplementedError('here')\n    return")
+        + STUB.replace("...", "None")
+    ),
+    "a variation in the same cell": with_tune(DEFINITION + DEFINITION.replace("-1", "2")),
+    "a built-in that is reused": with_tune(DEFINITION.replace("-1", "-len('a')") + "len = 3"),
     "a lambda": with_tune(f"sequence_weights = lambda X: {TUNE.removeprefix('return')}"),
     "a decorator": with_tune(f"import numba\n@numba.jit(forceobj=True)\n{DEFINITION}"),
     "a pause": with_body("import time", "time.sleep(0.6)", TUNE),

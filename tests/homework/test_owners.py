@@ -6,7 +6,7 @@ import sys
 import pytest
 from homework_tools import SET, hand_in, solved, zipped
 
-from tcnn_tools.homework.intake import take_in
+from tcnn_tools.homework.handed_in.intake import take_in
 
 EXPORTS = {
     "Moodle": {

@@ -102,6 +102,26 @@ def test_an_answer_reaches_its_marker_wherever_it_was_typed(name, loss):
             )
 
 
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [("q6-answer", "6. At 0.7. 7. No."), ("scratch-6", "# 第7题：不能"), ("q5-answer", "    # Q7: no")],
+)
+def test_an_answer_that_names_its_question_is_not_missed_in_anothers_cell(cell, text):
+    notebook = solved(answer="YOUR ANSWER HERE")
+    cell_of(notebook, cell).source += f"\n{text}"
+    answer = submission(notebook).writing.answer("q7_energy")
+    assert not answer.untouched and text in answer.elsewhere[0].source
+
+
+def test_a_scan_with_no_name_keeps_every_untouched_answer_waiting(tmp_path):
+    blank = solved(answer="YOUR ANSWER HERE")
+    rows = grade(
+        hand_in(tmp_path / "in", {"ann.ipynb": blank, "bo.ipynb": blank, "scan001.pdf": b""}),
+        tmp_path / "out",
+    )
+    assert [row["q7_energy"] for row in rows.values()] == ["", "", ""]
+
+
 def test_answering_one_question_leaves_the_other_untouched():
     notebook, (first, second) = solved(answer="YOUR ANSWER HERE", who=("Ann", "1")), master_of(SET).written
     in_the_cell(notebook, first)
@@ -207,6 +227,7 @@ def test_identical_answers_are_flagged_to_the_lecturer_alone(marked):
         "Ann Lee_files/plot.png",
         "20231001.xlsx",
         "lee on energy.pdf",
+        "ann_q6.xlsx",
     ],
 )
 def test_a_file_that_may_be_hers_keeps_a_students_answers_waiting(file, tmp_path):

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from tcnn_lib.files.numbers import Row, decimal_mark, is_number, read_numbers
 from tcnn_lib.files.source import opened
 from tcnn_lib.files.tables import name_key
-from tcnn_tools.homework.rosters import Layout, Table, read_tables
-from tcnn_tools.homework.sheets import workbook_bytes
-from tcnn_tools.homework.totals import Totals
+from tcnn_tools.homework.gradebook.rosters import Layout, Table, read_tables
+from tcnn_tools.homework.gradebook.totals import Totals
+from tcnn_tools.homework.reports.sheets import workbook_bytes
 
 # Canvas and Blackboard put their own number, and more, after a column's name.
 SUFFIX = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+|Points Grade <.*>)$")

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from tcnn_tools.homework.sandbox import HOME_OF_PACKAGES, SCRATCH_BYTES, bubblewrap, library_folders
+from tcnn_tools.homework.running.sandbox import HOME_OF_PACKAGES, SCRATCH_BYTES, bubblewrap, library_folders
 
 MAX_REPLY_BYTES, MAX_PROCESSES = 20_000_000, 16
 POLL_SECONDS = 0.05

@@ -5,11 +5,10 @@ wherever it stands.
 """
 
 import ast
-import math
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -22,7 +21,7 @@ MAGIC_AROUND_CODE = re.compile(r"\A\s*%%.*|%time +")
 ONLY_SHOWS = re.compile(r"(check_example|check_rules|print|display)\(")
 # Between two blocks of a cell: before a line with no indent that neither closes a bracket nor goes on from above.
 BLOCK_EDGE = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
-STUBS = {"...", "pass", "return ...", "raise NotImplementedError", "raise NotImplementedError()"}
+STUB = re.compile(r"\.\.\.|pass|return( \.\.\.| None)?|raise NotImplementedError(\(.*\))?")
 ALWAYS_NEEDED = {"*", "sys"}  # an import of every name, and Python's own settings
 
 Program = tuple[str, ...]
@@ -43,6 +42,14 @@ class Statement(NamedTuple):
         return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
 
     @property
+    def binds_a_literal(self) -> bool:
+        """A number or a string, which nothing can change in place."""
+        plain = ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp | ast.unaryop | ast.operator | ast.Load
+        return isinstance(self.node, ast.Assign) and all(
+            isinstance(each, plain) for each in ast.walk(self.node.value)
+        )
+
+    @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
@@ -50,54 +57,62 @@ class Statement(NamedTuple):
 class Code:
     """`unreadable` has the syntax error of each function whose last definition has one."""
 
-    def __init__(self, setup: list[str], cells: list[str]) -> None:
+    def __init__(self, setup: list[str], cells: list[str], asked_for: Collection[str]) -> None:
         self.unreadable: dict[str, str] = {}
+        self._asked_for = asked_for
         self.statements = [
-            statement
-            for number, source in enumerate(setup + cells)
-            for statement in self._read(number, source)
+            each for number, source in enumerate(setup + cells) for each in self._read(number, source)
         ]
         if len(self.statements) > MOST_STATEMENTS:
             raise ValueError(f"it has more than {MOST_STATEMENTS:,} statements of code")
-        self._effects = [_effects(statement, self.statements) for statement in self.statements]
         given = [each for each in self.statements if each.cell < len(setup)]
-        constants, as_given = (
-            set().union(*(each.binds for each in given)),
-            {ast.dump(each.node) for each in given},
-        )
-        self._overwriting = {
-            number
+        constants, as_given = _bound_by(given), {ast.dump(each.node) for each in given}
+        own = {
+            number: each
             for number, each in enumerate(self.statements)
-            if each.binds & constants
-            and not (each.is_definition or each.is_import or ast.dump(each.node) in as_given)
+            if not (each.is_definition or each.is_import or ast.dump(each.node) in as_given)
         }
+        self._overwriting = {number for number, each in own.items() if each.binds & constants}
+        # Whatever touches a list or an array of the student's own may be filling it.
+        containers = _bound_by(each for each in own.values() if not each.binds_a_literal) - constants
+        self._effects = [
+            _effects(each, self.statements) | (each.uses & containers if number in own else set())
+            for number, each in enumerate(self.statements)
+        ]
 
     def defines(self, name: str) -> bool:
         return any(name in statement.binds for statement in self.statements)
 
     def names_needed(self, function: str) -> set[str]:
-        return set().union(*(each.uses for each in self._needed((function,), math.inf, set())))
+        needed = self._needed((function,), range(len(self.statements)))
+        return set().union(*(self.statements[number].uses for number in needed))
 
     def programs(self, functions: tuple[str, ...]) -> list[Program]:
-        """What these functions need, as the notebook stood after each cell that made a difference to them.
+        """What these functions need, as the notebook stood at the points that made a difference to them.
 
-        They go from the answer as it was written to the answer at the end of the notebook. Before them comes one
-        in which the set's constants are as they were given, since a student's loop may have reused a name such as k.
+        They go from the answer as it was first written to the answer at the end of the notebook. Before them comes
+        one in which the set's constants are as they were given, since a student's loop may have reused a name such as k.
         """
-        needed = self._needed(functions, math.inf, set())
-        first = next((s.cell for s in needed if functions[0] in s.binds), None)
-        ends = [] if first is None else sorted({s.cell for s in needed if s.cell >= first})
-        stages = [self._needed(functions, end, self._overwriting) for end in ends[-1:] if self._overwriting]
-        stages += [self._needed(functions, end, set()) for end in ends[:2] + ends[-2:]]
-        return list(dict.fromkeys(tuple(ast.unparse(s.node) for s in stage) for stage in stages))
+        everything = range(len(self.statements))
+        needed = self._needed(functions, everything)
+        if (first := next((n for n in needed if functions[0] in self.statements[n].binds), None)) is None:
+            return []
+        cell_ends = list({self.statements[n].cell: n for n in needed if n >= first}.values())
+        stages = [set(everything) - self._overwriting] if self._overwriting else []
+        stages += [set(range(end + 1)) for end in [first, *cell_ends[:2], *cell_ends[-2:]]]
+        programs = (
+            tuple(ast.unparse(self.statements[n].node) for n in self._needed(functions, each))
+            for each in stages
+        )
+        return list(dict.fromkeys(programs))
 
     def _read(self, number: int, source: str) -> list[Statement]:
         source = MAGIC_AROUND_CODE.sub("", source)
         try:
-            statements = _statements(number, source)
+            statements = _statements(number, source, self._asked_for)
         except SyntaxError:
             return self._sound_blocks(number, source)
-        for name in set().union(*(each.binds for each in statements)):
+        for name in _bound_by(statements):
             self.unreadable.pop(name, None)
         return statements
 
@@ -105,7 +120,7 @@ class Code:
         statements = []
         for block in BLOCK_EDGE.split(source):
             try:
-                statements += _statements(number, block)
+                statements += _statements(number, block, self._asked_for)
             except SyntaxError as error:
                 explanation = explain_syntax(error, block)
                 # A line that lost its indent is a block of its own, and belongs to the function above it.
@@ -117,13 +132,16 @@ class Code:
                 }
         return statements
 
-    def _needed(self, functions: tuple[str, ...], last_cell: float, without: set[int]) -> list[Statement]:
-        so_far = {n for n, statement in enumerate(self.statements) if statement.cell <= last_cell} - without
+    def _needed(self, functions: tuple[str, ...], among: Collection[int]) -> list[int]:
         names, kept = {*functions, *ALWAYS_NEEDED}, set[int]()
-        while more := {n for n in so_far if self._effects[n] & names} - kept:
+        while more := {n for n in among if self._effects[n] & names} - kept:
             kept |= more
             names = names.union(*(self.statements[n].uses for n in more))
-        return [self.statements[n] for n in sorted(kept)]
+        return sorted(kept)
+
+
+def _bound_by(statements: Iterable[Statement]) -> set[str]:
+    return set().union(*(statement.binds for statement in statements))
 
 
 def _effects(statement: Statement, statements: list[Statement]) -> set[str]:
@@ -136,38 +154,39 @@ def _effects(statement: Statement, statements: list[Statement]) -> set[str]:
         definitions = [other for other in definitions if not other.binds & reached]
         reached = reached.union(*(other.uses for other in called))
         changes = changes.union(*(other.changes for other in called))
-    modules = {name for other in statements if other.is_import for name in other.binds}
-    if reached <= modules:  # a setting, such as np.seterr(all="ignore")
-        return statement.binds | changes
-    fixed = modules.union(*(other.binds for other in statements if other.is_definition))
+    modules = _bound_by(other for other in statements if other.is_import)
+    # A setting, such as np.seterr(all="ignore") or play.calls = 0.
+    if reached <= modules or (isinstance(statement.node, ast.Assign) and not statement.binds):
+        return statement.binds | statement.changes | (changes - modules)
+    fixed = modules | _bound_by(other for other in statements if other.is_definition)
     return statement.binds | (changes - fixed)
 
 
-def _statements(cell: int, source: str) -> list[Statement]:
+def _statements(cell: int, source: str, asked_for: Collection[str]) -> list[Statement]:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(TransformerManager().transform_cell(source))
-            compile(
-                tree, "cell", "exec"
-            )  # some errors, such as a return outside its function, show only here
-            nodes = [tidy for node in tree.body for tidy in _tidied(node)]
+            # Some errors, such as a return outside its function, show only here.
+            compile(tree, "cell", "exec")
+            nodes = [tidy for node in tree.body for tidy in _tidied(node, asked_for)]
             return [Statement(cell, node, *_names(node)) for node in nodes]
     except (ValueError, RuntimeError, MemoryError) as error:
         raise SyntaxError(str(error) or "the code is nested too deeply") from None
 
 
-def _tidied(node: ast.stmt) -> list[ast.stmt]:
-    """An import becomes one for each name. A function loses its stubs, and is nothing if that was all it had."""
+def _tidied(node: ast.stmt, asked_for: Collection[str]) -> list[ast.stmt]:
+    """An import becomes one for each name. An answer loses its stubs, and is nothing if that was all it had."""
     if isinstance(node, ast.Import):
         return [ast.Import([name]) for name in node.names]
     if isinstance(node, ast.ImportFrom):
         return [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
     if not isinstance(node, ast.FunctionDef):
         return [] if isinstance(node, ast.Expr) and ONLY_SHOWS.match(ast.unparse(node)) else [node]
-    body = node.body[ast.get_docstring(node) is not None :]
-    node.body = [line for line in body if ast.unparse(line) not in STUBS]
-    if not node.body:
-        return []
+    if node.name in asked_for:
+        body = node.body[ast.get_docstring(node) is not None :]
+        node.body = [line for line in body if not STUB.fullmatch(ast.unparse(line))]
+        if not node.body:
+            return []
     return [_WithoutImports({name.id for name in ast.walk(node) if isinstance(name, ast.Name)}).visit(node)]
 
 

@@ -5,10 +5,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tcnn_tools.homework.cells import read_notebook
-from tcnn_tools.homework.exports import File, files_in
-from tcnn_tools.homework.owners import Typed, owners
-from tcnn_tools.homework.records import FILES, HandIn
+from tcnn_tools.homework.handed_in.cells import read_notebook
+from tcnn_tools.homework.handed_in.exports import File, files_in
+from tcnn_tools.homework.handed_in.owners import Typed, owners
+from tcnn_tools.homework.reports.records import FILES, HandIn
 from tcnn_tools.homework.storage import digest, write
 
 MAX_OTHER_FILES = 50

@@ -72,12 +72,12 @@ class Table:
             value = self._remembered.get(f"{key} {heading}", self._values[cell.coordinate].value)
         return value if value is None or isinstance(value, int | float) else str(value).strip() or None
 
-    def require_in_place(self, wanted: dict[str, tuple[str, str]], headings: tuple[str, str]) -> None:
-        """Sorting some columns and not the keys would give each student another's marks."""
-        for key, ours in wanted.items():
-            if (
-                found := tuple(self.text(key, heading) for heading in headings)
-            ) != ours and found in wanted.values():
+    def require_in_place(self, rows: set[tuple[str, str, str]], headings: tuple[str, str]) -> None:
+        """`rows` are keys with their two cells. Sorting without the keys would give each student another's marks."""
+        known = {row[1:] for row in rows}
+        for key, *ours in sorted(rows, key=lambda row: self.rows.get(row[0], 0)):
+            found = self.text(key, headings[0]), self.text(key, headings[1])
+            if found in known and (key, *found) not in rows:
                 raise ValueError(
                     f"{self._where}: row {self.rows[key]} is {found[0]}'s, and has the key of {ours[0]}'s {ours[1]}. "
                     "Were the rows sorted without the column key? Undo that, or copy your marks into a version from earlier"

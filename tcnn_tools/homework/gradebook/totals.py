@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tcnn_tools.homework.folders import open_book, open_record, set_in
-from tcnn_tools.homework.matching import Matcher, id_key
-from tcnn_tools.homework.records import Record
-from tcnn_tools.homework.rosters import Person
-from tcnn_tools.homework.sheets import set_cell, workbook_bytes
+from tcnn_tools.homework.gradebook.matching import Matcher, id_key
+from tcnn_tools.homework.gradebook.rosters import Person
+from tcnn_tools.homework.reports.folders import open_book, open_record, set_in
+from tcnn_tools.homework.reports.records import Record
+from tcnn_tools.homework.reports.sheets import set_cell, workbook_bytes
+from tcnn_tools.homework.reports.tally import ABSENT, Entry, add_marks, entries
 from tcnn_tools.homework.storage import keep_a_copy, require_closed, write
-from tcnn_tools.homework.tally import ABSENT, Entry, add_marks, entries
 from tcnn_tools.homework.validation import load_master
 
 

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from tcnn_lib.files.source import opened
-from tcnn_tools.homework.format1 import OLD_SHEET, answer_as_shown, number_in, old_key, read_old_table
-from tcnn_tools.homework.marking import Verdict
 from tcnn_tools.homework.masters import Master
-from tcnn_tools.homework.records import HandIn, Record
-from tcnn_tools.homework.workbook import ANSWER_COLUMNS, MarkingBook
+from tcnn_tools.homework.reports.format1 import OLD_SHEET, answer_as_shown, number_in, old_key, read_old_table
+from tcnn_tools.homework.reports.records import HandIn, Record
+from tcnn_tools.homework.reports.workbook import ANSWER_COLUMNS, MarkingBook
+from tcnn_tools.homework.running.marking import Verdict
 
 GRADE_COLUMNS = ("student", "name", "id", "status", "total", "out of", "seed", "file", "feedback")
 

@@ -4,16 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tcnn_tools.homework import names
+from tcnn_tools.homework.handed_in import names
+from tcnn_tools.homework.handed_in.submissions import Submission
+from tcnn_tools.homework.handed_in.writing import Answer
 from tcnn_tools.homework.masters import Master, Question
-from tcnn_tools.homework.migration import inherited_key
-from tcnn_tools.homework.records import FILES, HandIn
-from tcnn_tools.homework.sheets import MOST_LINES, lines_needed
+from tcnn_tools.homework.reports.migration import inherited_key
+from tcnn_tools.homework.reports.records import FILES, HandIn
+from tcnn_tools.homework.reports.sheets import MOST_LINES, lines_needed
+from tcnn_tools.homework.reports.tally import Entry
+from tcnn_tools.homework.reports.workbook import ANSWER_COLUMNS, MarkingBook
 from tcnn_tools.homework.storage import digest
-from tcnn_tools.homework.submissions import Submission
-from tcnn_tools.homework.tally import Entry
-from tcnn_tools.homework.workbook import ANSWER_COLUMNS, MarkingBook
-from tcnn_tools.homework.writing import Answer
 
 LONGEST_IN_A_CELL = 1500
 NO_ANSWER = "No answer was found."
@@ -43,14 +43,13 @@ class Written:
 
 def written_answers(found: list[Entry], submissions: dict[int, Submission], master: Master) -> list[Written]:
     """In the order of marking: by question, and then by student."""
-    answers = [
-        Written(
-            entry, question, submission.writing.answer(question.name), _other_files(entry, found, master.name)
-        )
-        for question in master.written
-        for entry in sorted(found, key=lambda entry: entry.hand_in.student.casefold())
-        if (submission := submissions.get(id(entry.hand_in)))
-    ]
+    answers = []
+    for question in master.written:
+        for entry in sorted(found, key=lambda entry: entry.hand_in.student.casefold()):
+            if submission := submissions.get(id(entry.hand_in)):
+                answer = submission.writing.answer(question.name)
+                files = _other_files(entry, found, master.name, nameless_too=answer.untouched)
+                answers.append(Written(entry, question, answer, files))
     _find_copies(answers, master)
     return answers
 
@@ -89,14 +88,15 @@ def mark_disused(found: list[Entry], book: MarkingBook) -> int:
     return with_work
 
 
-def _other_files(entry: Entry, found: list[Entry], set_name: str) -> dict[str, str]:
+def _other_files(entry: Entry, found: list[Entry], set_name: str, *, nameless_too: bool) -> dict[str, str]:
     """Any of them may hold an answer, and so may a file with a row of its own that could be this student's."""
     ours, files = entry.hand_in, dict(entry.hand_in.others)
     clues = [names.personal(clue, set_name) for clue in (ours.owner, ours.name, ours.student_id)]
     for other in (each for each in found if each.hand_in.problem and not each.is_absent):
-        theirs, is_settled = other.hand_in, other.match.person or other.hand_in.platform or other.id
-        resembles = any(names.is_part(names.personal(theirs.owner, set_name), clue) for clue in clues)
-        if entry.is_by_the_student_of(other) or (resembles and not is_settled):
+        theirs, name = other.hand_in, names.personal(other.hand_in.owner, set_name)
+        is_settled = other.match.person or theirs.platform or other.id or other.left_out
+        could_be = any(names.is_part(name, clue) for clue in clues) if name else nameless_too
+        if entry.is_by_the_student_of(other) or (could_be and not is_settled):
             files |= {theirs.path: theirs.copy} | theirs.others
     return files
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from tcnn_tools.homework import names
-from tcnn_tools.homework.matching import Match, Matcher, id_key
-from tcnn_tools.homework.records import HandIn, Record
+from tcnn_tools.homework.gradebook.matching import Match, Matcher, id_key
+from tcnn_tools.homework.handed_in import names
+from tcnn_tools.homework.reports.records import HandIn, Record
+from tcnn_tools.homework.reports.workbook import MarkingBook
 from tcnn_tools.homework.storage import digest
-from tcnn_tools.homework.workbook import MarkingBook
 
 ABSENT = "handed in nothing"
 YES, NO = {"x", "y", "yes", "true", "1", "是", "✓", "√"}, {"", "n", "no", "false", "0", "否"}
@@ -59,7 +59,7 @@ class Entry:
         if self.match.person and other.match.person:
             return self.match.person is other.match.person
         if ours.platform and theirs.platform:
-            return ours.student == theirs.student
+            return ours.account == theirs.account
         if self.id and other.id:
             return id_key(self.id) == id_key(other.id)
         return names.words(ours.owner) == names.words(theirs.owner)

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from tcnn_tools.homework.sheets import Table, workbook_bytes
+from tcnn_tools.homework.reports.sheets import Table, workbook_bytes
 from tcnn_tools.homework.storage import digest, keep_a_copy, require_closed, write
 
 MARKING = "marking.xlsx"
@@ -73,6 +73,7 @@ class MarkingBook:
             for table in self._tables:
                 table.cover_with_filter()
             write(self.path, workbook_bytes(self._book))
+            keep_a_copy(self.path)
         return digest(self.path.read_bytes())
 
     def _sheet(self, book: Any, name: str) -> Any:

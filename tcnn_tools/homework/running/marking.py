@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tcnn_lib.teaching.feedback import Feedback, Status, side_effect
+from tcnn_tools.homework.handed_in.programs import Program
 from tcnn_tools.homework.masters import Group, Master, Question
 from tcnn_tools.homework.probes import Doubt
-from tcnn_tools.homework.process import Limits
-from tcnn_tools.homework.programs import Program
-from tcnn_tools.homework.sessions import Failure, GraderFault, Session, StandIn
+from tcnn_tools.homework.running.process import Limits
+from tcnn_tools.homework.running.sessions import Failure, GraderFault, Session, StandIn
 
 # For an answer that passes every hidden test, but fails its own notebook's check or changes an argument.
 SLIP = 0.5

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from tcnn_lib.files.saving import csv_bytes
-from tcnn_tools.homework.answers import Written
-from tcnn_tools.homework.matching import id_key
-from tcnn_tools.homework.records import FILES, HandIn, Record
+from tcnn_tools.homework.gradebook.matching import id_key
+from tcnn_tools.homework.reports.answers import Written
+from tcnn_tools.homework.reports.records import FILES, HandIn, Record
+from tcnn_tools.homework.reports.tally import Entry
 from tcnn_tools.homework.storage import digest, keep_a_copy, write
-from tcnn_tools.homework.tally import Entry
 
 GRADES = "grades.csv"
 

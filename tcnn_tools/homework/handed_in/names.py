@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
-from tcnn_tools.homework.exports import is_notebook
+from tcnn_tools.homework.handed_in.exports import is_notebook
 
 EXTENSION = re.compile(r"(\.ipynb)?\.[a-z][a-z0-9]{0,4}$|\.7z$", re.I)
 SECOND_COPY = re.compile(r"(\s*[(（]\d+[)）]|[-\s]+(copy|副本)\d*)+$", re.I)
@@ -57,6 +58,7 @@ def own_words(name: str, set_name: str) -> set[str]:
     return set(words(plain)) - IMPERSONAL - set(words(set_name))
 
 
+@cache
 def personal(name: str, set_name: str) -> frozenset[str]:
     """Its own words, if they are enough to name somebody: more than an initial or a short number."""
     found = own_words(name, set_name)

@@ -8,7 +8,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-HOME_OF_PACKAGES = Path(__file__).parents[2]
+HOME_OF_PACKAGES = Path(__file__).parents[3]
 PACKAGES = [HOME_OF_PACKAGES / name for name in ("tcnn_lib", "tcnn_tools")]
 SCRATCH_BYTES = 200_000_000
 MANUAL = "docs/homework.md, under The sandbox"

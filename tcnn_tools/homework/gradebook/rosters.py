@@ -180,9 +180,8 @@ def _people(table: Table) -> Iterator[Person]:
     numeric = {
         c for c in layout.ids[:1] if 2 * sum(bool(DIGIT.search(row.cells[c])) for row in rows) > len(rows)
     }
-    for line, cells in (
-        row for row in rows if row.cells != table.header.cells
-    ):  # a printed list repeats its header
+    # A printed list repeats its header.
+    for line, cells in (row for row in rows if row.cells != table.header.cells):
         moodle = next(filter(None, map(MOODLE_IDENTIFIER.fullmatch, cells)), None)
         number = (
             cells[layout.canvas_number] if layout.canvas_number is not None else moodle[2] if moodle else ""
@@ -191,7 +190,6 @@ def _people(table: Table) -> Iterator[Person]:
         ids = [cells[c] for c in layout.ids if cells[c] and (c not in numeric or DIGIT.search(cells[c]))]
         name = " ".join(filter(None, (cells[column] for column in layout.names)))
         is_named = bool(name) and not (layout.ids and DIGIT.search(name))
-        if number or (
-            layout.canvas_number is None and (ids or is_named)
-        ):  # Canvas has rows such as Points Possible
+        # Canvas has rows such as Points Possible.
+        if number or (layout.canvas_number is None and (ids or is_named)):
             yield Person(name, ids, number, table.sheet, line)

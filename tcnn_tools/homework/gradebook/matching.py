@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
-from tcnn_tools.homework import names
-from tcnn_tools.homework.records import HandIn
-from tcnn_tools.homework.rosters import Person
+from tcnn_tools.homework.gradebook.rosters import Person
+from tcnn_tools.homework.handed_in import names
+from tcnn_tools.homework.reports.records import HandIn
 
 SHORTEST_ID = 4  # in a file's name, where the 2 of hw_2 is not one
 
@@ -20,6 +21,7 @@ class Match(NamedTuple):
     note: str = ""
 
 
+@cache
 def id_key(text: str) -> str:
     """A spreadsheet drops the zeros in front."""
     return "".join(names.words(text)).lstrip("0") or text

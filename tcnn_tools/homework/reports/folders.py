@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from tcnn_tools.homework.format1 import OLD_SHEET, read_old_table
 from tcnn_tools.homework.masters import Master
-from tcnn_tools.homework.migration import import_old_sheet, old_record, old_set
-from tcnn_tools.homework.records import RECORD, Record
+from tcnn_tools.homework.reports.format1 import OLD_SHEET, read_old_table
+from tcnn_tools.homework.reports.migration import import_old_sheet, old_record, old_set
+from tcnn_tools.homework.reports.records import RECORD, Record
+from tcnn_tools.homework.reports.workbook import MARKING, MarkingBook
 from tcnn_tools.homework.storage import keep_a_copy, require_closed
-from tcnn_tools.homework.workbook import MARKING, MarkingBook
 
 
 def set_in(folder: Path) -> str:
@@ -33,13 +33,10 @@ def open_book(folder: Path, record: Record) -> MarkingBook:
     for name in (MARKING, OLD_SHEET):
         require_closed(folder / name)
     book = MarkingBook(folder, record.digests.get(MARKING, ""), record.entered)
-    rows = [(each, name, key) for each in record.hand_ins for name, key in each.answers.items()]
-    book.answers.require_in_place(
-        {key: (each.student, name) for each, name, key in rows}, ("student", "question")
-    )
-    book.hand_ins.require_in_place(
-        {each.key: (each.student, each.path) for each in record.hand_ins}, ("student", "file")
-    )
+    answers = {(key, each.student, name) for each in record.hand_ins for name, key in each.answers.items()}
+    book.answers.require_in_place(answers, ("student", "question"))
+    files = {(each.key, each.student, each.path) for each in record.hand_ins}
+    book.hand_ins.require_in_place(files, ("student", "file"))
     import_old_sheet(folder, book)
     return book
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from tcnn_tools.homework.process import Limits, Process, Stopped
-from tcnn_tools.homework.programs import Program
+from tcnn_tools.homework.handed_in.programs import Program
+from tcnn_tools.homework.running.process import Limits, Process, Stopped
 
 IMPORT_SECONDS = 300  # a library's import is not the student's doing
 LIMITS_PER_SUBMISSION = 20

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tcnn_tools.homework import names
-from tcnn_tools.homework.exports import File
+from tcnn_tools.homework.handed_in import names
+from tcnn_tools.homework.handed_in.exports import File
 
 SPREADSHEETS = (".csv", ".xls", ".xlsx", ".ods")
 
@@ -88,9 +88,8 @@ class _Sorter:
         people = {person for person, _ in named if person and not person & folder}
         if typed:
             return any(person & other for person in people for other in typed)
-        if not any(
-            file.is_notebook for file in files
-        ):  # the reports, say, of students whose notebooks lie elsewhere
+        # It may hold the reports of students whose notebooks lie elsewhere.
+        if not any(file.is_notebook for file in files):
             return any(person in self._writers for person in people)
         return len(people) > 1 and any(file.is_notebook for person, file in named if person in people)
 
@@ -120,7 +119,7 @@ class _Sorter:
         if same:
             same[0].files.append(file)
         elif file.parts[-1].lower().endswith(SPREADSHEETS) and not any(
-            each <= person for each in self._writers
+            names.is_part(person, each) for each in self._writers
         ):
             return
         elif not person and len({each.name for each in writers}) == 1:

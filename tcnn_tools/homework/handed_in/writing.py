@@ -5,12 +5,13 @@ import json
 import re
 from typing import NamedTuple
 
-from tcnn_tools.homework.cells import Cell, read_cell
-from tcnn_tools.homework.format1 import RETIRED_LINES
+from tcnn_tools.homework.handed_in.cells import Cell, read_cell
 from tcnn_tools.homework.masters import TERM, TEXT_STUB, Master, role
+from tcnn_tools.homework.reports.format1 import RETIRED_LINES
 
 # In the cell of a coded answer, a line with no indent that is not part of one: perhaps an experiment, or a note.
 BEYOND_AN_ANSWER = re.compile(r"^(?![\s)@]|def |import |from |NAME\b|STUDENT_ID\b|$)", re.MULTILINE)
+COMMENT = re.compile(r"#[^\n]*|'{3}.*?'{3}|\"{3}.*?\"{3}", re.DOTALL)
 
 
 class Addition(NamedTuple):
@@ -49,7 +50,7 @@ class _Issued(NamedTuple):
 
 class Writing:
     def __init__(self, cells: list[Cell], master: Master) -> None:
-        self._written = {question.name for question in master.written}
+        self._written = {question.name: question.title for question in master.written}
         self._issued = _issued_cells(master)
         originals = [self._original(cell) for cell in cells]
         self.headings = {original.question for original in originals if original and original.opens}
@@ -60,7 +61,7 @@ class Writing:
                 under = original.question
             if added := _without(cell, original):
                 # An answer cell that was dragged away still belongs to its question.
-                home = {original.question} & self._written if original and not cell.is_code else set()
+                home = {original.question} & self._written.keys() if original and not cell.is_code else set()
                 expected = bool(original and original.editable and original.question == under)
                 if (
                     cell.is_code
@@ -74,12 +75,12 @@ class Writing:
         return list(dict.fromkeys(each.cell for each in self.additions if question in each.questions))
 
     def answer(self, question: str) -> Answer:
-        """It is untouched only if nothing was added under it, and nothing anywhere in a place of the student's own."""
+        """It is untouched only if nothing was added under it, and nothing elsewhere could be meant for it."""
         others = [each for each in self.additions if question not in each.questions]
-        elsewhere = [each.cell for each in others if not each.expected or each.questions & self._written]
+        strays = [each for each in others if not each.expected or _cites(each.cell, self._written[question])]
+        elsewhere = [each.cell for each in others if each in strays or each.questions & self._written.keys()]
         own = self.under(question)
-        stray = any(not each.expected for each in others)
-        return Answer(own, elsewhere, untouched=question in self.headings and not own and not stray)
+        return Answer(own, elsewhere, untouched=question in self.headings and not own and not strays)
 
     def _original(self, cell: Cell) -> _Issued | None:
         """The issued cell that this one came from: by nbgrader's id, Jupyter's id, its text, or its heading."""
@@ -115,6 +116,15 @@ def _without(cell: Cell, original: _Issued | None) -> Cell | None:
         return cell if re.search(r"\w", added) else None
     pictures = tuple(each for each in cell.pictures if not original or each not in original.cell.pictures)
     return cell._replace(source=added, pictures=pictures) if added or pictures else None
+
+
+def _cites(cell: Cell, title: str) -> bool:
+    """Whether it names the question by its number, as "Q7", "第7题" and a sentence that starts with "7." do."""
+    if not (number := re.match(r"\d+", title)):
+        return False
+    label = rf"(\bq|question|answer|第) ?{number[0]}(?!\d)|(^|[\s#*\"']){number[0]}[.):：、](?!\d)"
+    prose = "\n".join(COMMENT.findall(cell.source)) if cell.is_code else cell.source
+    return bool(re.search(label, prose, re.IGNORECASE))
 
 
 def _lines(source: str) -> list[str]:

@@ -5,11 +5,11 @@ import textwrap
 from typing import Any
 
 from tcnn_lib.teaching.feedback import Status
-from tcnn_tools.homework.cells import Notebook
-from tcnn_tools.homework.marking import Task, Verdict
+from tcnn_tools.homework.handed_in.cells import Notebook
+from tcnn_tools.homework.handed_in.programs import DEFINITION, Code
+from tcnn_tools.homework.handed_in.writing import Writing
 from tcnn_tools.homework.masters import TERM, Master, Question
-from tcnn_tools.homework.programs import DEFINITION, Code
-from tcnn_tools.homework.writing import Writing
+from tcnn_tools.homework.running.marking import Task, Verdict
 
 FENCED = re.compile(r"^ *(?:```|~~~).*$", re.MULTILINE)
 
@@ -24,16 +24,14 @@ class Submission:
         self.term = _term(notebook, issued_seed)
         self._setup = master.setup(self.term)
         cells = [cell.source for cell in notebook.cells if cell.is_code]
-        self.code = Code(self._setup, cells)
+        self.code = Code(self._setup, cells, master.functions)
         # A function that stands only in a text cell never ran for the student, but it may well be right.
         texts = [each.cell.source for each in self.writing.additions if not each.cell.is_code]
         self._in_text = {name for text in texts for name in DEFINITION.findall(text)}
         if missing := {name for name in self._in_text if not self.code.defines(name)}:
             parts = [textwrap.dedent(part) for text in texts for part in FENCED.split(text)]
-            self.code = Code(
-                self._setup,
-                cells + [part for part in parts if missing.intersection(DEFINITION.findall(part))],
-            )
+            cells += [part for part in parts if missing.intersection(DEFINITION.findall(part))]
+            self.code = Code(self._setup, cells, master.functions)
 
     def tasks(self) -> list[Task]:
         """One for each coded question that has an answer to run."""

@@ -10,12 +10,12 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from tcnn_tools.homework.answers import Written
-from tcnn_tools.homework.cells import PICTURE_KINDS, Picture
+from tcnn_tools.homework.handed_in.cells import PICTURE_KINDS, Picture
 from tcnn_tools.homework.masters import Master
-from tcnn_tools.homework.records import FILES
+from tcnn_tools.homework.reports.answers import Written
+from tcnn_tools.homework.reports.records import FILES
+from tcnn_tools.homework.reports.tally import Entry
 from tcnn_tools.homework.storage import digest, write
-from tcnn_tools.homework.tally import Entry
 
 LONGEST_PRINTOUT = 20_000
 SHOWN_IN_PLACE = re.compile(r".*\.(png|jpe?g|gif|webp|bmp)")

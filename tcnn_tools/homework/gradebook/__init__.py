@@ -1,0 +1,1 @@
+"""The roster, who on it handed in what, and the totals."""

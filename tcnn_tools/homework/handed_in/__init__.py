@@ -1,0 +1,1 @@
+"""Which files there are, whose they are, and what a notebook holds."""
