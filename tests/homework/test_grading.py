@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -306,7 +307,7 @@ def test_a_workbook_that_is_open_or_missing_is_named(marked):
     source, out = marked
     for lock in ("~$marking.xlsx", ".~lock.marking.xlsx#"):
         (out / lock).touch()
-        with pytest.raises(SystemExit, match=f"{out / 'marking.xlsx'} is open in a spreadsheet"):
+        with pytest.raises(SystemExit, match=re.escape(f"{out / 'marking.xlsx'} is open in a spreadsheet")):
             grade(source, out)
         (out / lock).unlink()
     (out / "marking.xlsx").unlink()
@@ -329,7 +330,7 @@ def test_a_write_that_fails_names_its_file_and_loses_nothing(marked, monkeypatch
         raise OSError(code, "as the system words it")
 
     hand_in(source, {"cy.ipynb": solved()})
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=f"{out / name}: {words}"):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=re.escape(f"{out / name}: {words}")):
         patch.setattr(Path, "write_bytes", fail_halfway)
         grade(source, out)
     assert totals(grade(source, out)) == BOTH | {"cy": FULL}

@@ -101,6 +101,12 @@ def test_each_file_goes_to_its_own_student(platform, form, tmp_path):
     assert set(unowned) == set(beside) - {"zoe.ipynb"}
 
 
+def test_the_platforms_grade_sheet_beside_its_export_is_no_student(tmp_path):
+    files = {"NN101-Memory-77/Ann_5_assignsubmission_file/a.ipynb": b"", "Grades-NN101-Memory-77.csv": b""}
+    found, unowned = students(hand_in(tmp_path / "in", files), tmp_path / "out")
+    assert list(found.values()) == ["Ann (5)"] and list(unowned) == ["Grades-NN101-Memory-77.csv"]
+
+
 def test_what_was_typed_settles_what_the_names_cannot(tmp_path):
     files = {
         "Dr Smith/ann lee.ipynb": solved(who=("Ann Lee", "1001")),

@@ -40,7 +40,24 @@ def owners(files: list[File], typed: dict[str, Typed], set_name: str) -> list[Ow
             (place, owner.name, owner.number), Owner(owner.name, owner.number, owner.platform)
         )
         known.files += owner.files
-    return list(merged.values())
+    students = [each for each in merged.values() if not _is_a_loose_spreadsheet(each, set_name)]
+    clues = [*(each.name for each in students), *(clue for who in typed.values() for clue in who)]
+    people = {names.personal(clue, set_name) for clue in clues}
+    return [
+        each
+        for each in merged.values()
+        if each in students
+        or any(names.is_part(names.personal(each.name, set_name), name) for name in people)
+    ]
+
+
+def _is_spreadsheet(file: File) -> bool:
+    return file.parts[-1].lower().endswith(SPREADSHEETS)
+
+
+def _is_a_loose_spreadsheet(owner: Owner, set_name: str) -> bool:
+    own_name = names.label(names.stem(owner.files[0].parts[-1]), set_name)
+    return all(map(_is_spreadsheet, owner.files)) and not owner.platform and owner.name == own_name
 
 
 class _Sorter:
@@ -118,11 +135,7 @@ class _Sorter:
         ]
         if same:
             same[0].files.append(file)
-        elif file.parts[-1].lower().endswith(SPREADSHEETS) and not any(
-            names.is_part(person, each) for each in self._writers
-        ):
-            return
-        elif not person and len({each.name for each in writers}) == 1:
+        elif not person and len({each.name for each in writers}) == 1 and not _is_spreadsheet(file):
             writers[0].files.append(file)
         else:
             students.append(Owner(names.label(name, self.set_name), files=[file]))
