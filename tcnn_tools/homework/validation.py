@@ -68,7 +68,10 @@ def _claim_names(cell: Any, number: int, claimed: dict[str, int]) -> None:
 
 
 def _check_cell(cell: Any, claimed: dict[str, int]) -> None:
-    if "BEGIN SOLUTION" in cell.source and not role(cell, "solution"):
+    from nbgrader.preprocessors import ClearSolutions
+
+    begin, end = ClearSolutions().begin_solution_delimeter, ClearSolutions().end_solution_delimeter
+    if begin in cell.source and not role(cell, "solution"):
         raise ValueError(
             'it holds a solution, so set its type to "Autograded answer" or "Manually graded answer"'
         )
@@ -77,19 +80,18 @@ def _check_cell(cell: Any, claimed: dict[str, int]) -> None:
     if carries_marks(cell) and not (role(cell, "grade_id") and role(cell, "points") is not None):
         raise ValueError("it needs an id and its points")
     blank = issued(cell, 0)
-    if is_coded_answer(cell):
-        _check_answer(cell, blank)
+    if is_coded_answer(cell) and not _compiles(blank.source):
+        raise ValueError(f"its solution must lie inside a function, between ### {begin} and ### {end}")
     if is_check(cell):
         _check_tests(cell, claimed)
 
 
-def _check_answer(cell: Any, blank: Any) -> None:
+def _compiles(source: str) -> bool:
     try:
-        compile(blank.source, "the student's copy", "exec")
+        compile(source, "the student's copy", "exec")
     except SyntaxError:
-        raise ValueError(
-            "its solution must lie inside a function, between ### BEGIN SOLUTION and ### END SOLUTION"
-        ) from None
+        return False
+    return True
 
 
 def _check_tests(cell: Any, claimed: dict[str, int]) -> None:
