@@ -35,6 +35,9 @@ RIGHT = {
         "import no_such_thing, numpy\n" + DEFINITION.replace("np.", "numpy.")
     ),
     "a missing import inside": with_body("import seaborn", TUNE),
+    "a missing import in a class": with_tune(
+        "class H:\n    import torch\n    s = -1\n" + DEFINITION.replace("-1", "H.s")
+    ),
     "an import with a fallback": with_tune(
         "try:\n    from cupy import roll\nexcept ImportError:\n    from numpy import roll\n"
         + DEFINITION.replace("np.", "")

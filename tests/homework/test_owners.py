@@ -70,6 +70,17 @@ EXPORTS = {
         "周三/王五/hw2.ipynb": "王五",
         "Group 3/hw2_memory.ipynb": "Group 3",
     },
+    "groups that only their neighbours give away": {
+        "Mon/ann.ipynb": "ann",
+        "Mon/bob.ipynb": "bob",
+        "Di/cat.pdf": "cat",
+        "Di/dan/scan.pdf": "dan",
+    },
+    "groups with longer names": {
+        "Thursday 10am/ann.ipynb": "ann",
+        "Friday 2pm/bob.pdf": "bob",
+        "计科2班/王五.ipynb": "王五",
+    },
     "groups in a wrapper": {
         "NN101/Monday/ann/hw2_memory.ipynb": "ann",
         "NN101/Tuesday/bo/hw2_memory.ipynb": "bo",

@@ -26,6 +26,9 @@ IMPERSONAL = set(
     monday tuesday wednesday thursday friday saturday sunday morning afternoon evening""".split()
 )
 NUMBERED_WORK = re.compile(r"(?<![a-z])(hw|homework|v|q)[ _-]?\d\d?(?!\d)", re.I)
+PART_OF_A_CLASS = re.compile(
+    r"\b((mon|tues|wednes|thurs|fri|satur|sun)day|group|section|tutorial)\b|[班组]$", re.I
+)
 IMPERSONAL_CHINESE = re.compile(
     r"第.{1,2}[次周章题]|(周|星期)[一二三四五六日]|[一二三四五六七八九十\d]+[班组]|作业|实验|报告|答案|最终版?|副本|补交|截图|图片"
 )

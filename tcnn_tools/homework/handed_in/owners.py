@@ -70,6 +70,12 @@ class _Sorter:
         """The students in a folder that holds several, each with the place in which their name is theirs alone."""
         entries = _entries(files, depth)
         given = names.from_platforms(list(entries), self.set_name)
+        folders = [
+            inside
+            for entry, inside in entries.items()
+            if entry not in given and len(inside[0].parts) > depth + 1
+        ]
+        among_groups = 2 * sum(self._holds_several(each, depth + 1) for each in folders) >= len(folders)
         students: list[Owner] = []
         loose = []
         for entry, inside in entries.items():
@@ -78,7 +84,7 @@ class _Sorter:
                 yield None, Owner(*given[entry], inside)
             elif is_file and not inside[0].is_notebook:
                 loose += inside
-            elif not is_file and self._holds_several(inside, depth + 1):
+            elif not is_file and self._holds_several(inside, depth + 1, among_groups=among_groups):
                 yield from self.group(inside, depth + 1, _stem(inside[0], depth))
             else:
                 students.append(Owner(self._name(inside, depth, title), files=inside))
@@ -88,8 +94,8 @@ class _Sorter:
         # Notebooks that carry different ids are different students', whatever their files are called.
         yield from (((place, self._ids(each.files)), each) for each in students)
 
-    def _holds_several(self, files: list[File], depth: int) -> bool:
-        """The evidence, best first: a platform's names, the folder's name, what was typed, and the files' names."""
+    def _holds_several(self, files: list[File], depth: int, *, among_groups: bool = False) -> bool:
+        """The evidence, best first: a platform's names, the folder's name, what was typed, its neighbours, and the files' names."""
         title = _stem(files[0], depth - 1)
         folder = self._personal(title)
         if any(self._has_a_platforms_name(file.parts[depth:]) for file in files):
@@ -101,10 +107,14 @@ class _Sorter:
             return True
         if any(folder & person for person in typed):
             return False
+        if names.PART_OF_A_CLASS.search(title):
+            return True
         named = [(self._first_personal(file, depth), file) for file in files]
         people = {person for person, _ in named if person and not person & folder}
         if typed:
             return any(person & other for person in people for other in typed)
+        if among_groups:
+            return bool(people)
         # It may hold the reports of students whose notebooks lie elsewhere.
         if not any(file.is_notebook for file in files):
             return any(person in self._writers for person in people)

@@ -180,7 +180,7 @@ def _tidied(node: ast.stmt, asked_for: Collection[str]) -> list[ast.stmt]:
         return [ast.Import([name]) for name in node.names]
     if isinstance(node, ast.ImportFrom):
         return [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
-    if not isinstance(node, ast.FunctionDef):
+    if not isinstance(node, ast.FunctionDef | ast.ClassDef):
         return [] if isinstance(node, ast.Expr) and ONLY_SHOWS.match(ast.unparse(node)) else [node]
     if node.name in asked_for:
         body = node.body[ast.get_docstring(node) is not None :]
@@ -191,7 +191,7 @@ def _tidied(node: ast.stmt, asked_for: Collection[str]) -> list[ast.stmt]:
 
 
 class _WithoutImports(ast.NodeTransformer):
-    """Drops the imports inside a function that it never uses."""
+    """Drops the imports inside a function or a class that it never uses."""
 
     def __init__(self, used: set[str]) -> None:
         self.used = used
