@@ -75,6 +75,12 @@ def read_numbers(rows: Sequence[Row], decimal: str) -> list[list[float]]:
     return [[number(cell, row.line) for cell in row.cells] for row in rows]
 
 
+def small_number(cell: str, line: int = 0) -> float:
+    """One number that is too small to have thousands, such as a mark, with either decimal mark."""
+    typed = [Row(line, [cell])]
+    return read_numbers(typed, decimal_mark(typed, small=True))[0][0]
+
+
 def _plain(cell: str) -> str:
     return unicodedata.normalize("NFKC", _THOUSANDS_SPACE.sub("", cell)).replace("−", "-").replace("–", "-")
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from tcnn_lib.files.numbers import Row, decimal_mark, is_number, read_numbers
+from tcnn_lib.files.numbers import is_number, small_number
 from tcnn_lib.files.source import opened
 from tcnn_lib.files.tables import name_key
 from tcnn_tools.homework.gradebook.rosters import Layout, Table, read_tables
@@ -48,7 +48,7 @@ def fill(roster: Path, wanted: str, totals: Totals) -> Filled:
             notes += [f"{total.person}: kept {held[place]}"] * bool(old)
             continue
         marks[place] = round(share * most / 100, 2)
-        if old and not (is_number(old) and _number(old) == marks[place]):
+        if old and not (is_number(old) and small_number(old) == marks[place]):
             notes.append(f"{total.person}: {marks[place]:g} replaces {held[place]}")
     headings = {table.sheet: table.header.cells[columns[table.sheet]] for table in tables}
     if not tables[0].sheet:
@@ -86,12 +86,9 @@ def _out_of(table: Table, column: int) -> tuple[float, str]:
         if MOODLE_MOST.fullmatch(name_key(heading))
     ]
     most = next(filter(is_number, stated), "100")
-    return _number(most) or 100, "," if "," in most or ("." not in most and table.separator == ";") else "."
-
-
-def _number(text: str) -> float:
-    typed = [Row(0, [text])]
-    return read_numbers(typed, decimal_mark(typed, small=True))[0][0]
+    return small_number(most) or 100, "," if "," in most or (
+        "." not in most and table.separator == ";"
+    ) else "."
 
 
 def _as_text(

@@ -95,7 +95,7 @@ class _Sorter:
         yield from (((place, self._ids(each.files)), each) for each in students)
 
     def _holds_several(self, files: list[File], depth: int, *, among_groups: bool = False) -> bool:
-        """The evidence, best first: a platform's names, the folder's name, what was typed, its neighbours, and the files' names."""
+        """The evidence, best first: a platform's names, the folder's name, what was typed, and the names around."""
         title = _stem(files[0], depth - 1)
         folder = self._personal(title)
         if any(self._has_a_platforms_name(file.parts[depth:]) for file in files):

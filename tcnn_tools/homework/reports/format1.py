@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from tcnn_lib.files.numbers import Row, decimal_mark, read_numbers
+from tcnn_lib.files.numbers import small_number
 from tcnn_lib.files.saving import without_guard
 from tcnn_lib.files.source import detected, opened
 
@@ -83,10 +83,7 @@ def read_old_table(path: Path, essential: tuple[str, ...], ours: tuple[str, ...]
 
 
 def number_in(row: dict[str, str], column: str) -> float | None:
-    if not row.get(column):
-        return None
-    typed = [Row(int(row[""]), [row[column]])]
-    return read_numbers(typed, decimal_mark(typed, small=True))[0][0]
+    return small_number(row[column], int(row[""])) if row.get(column) else None
 
 
 def _header(cells: list[str], ours: tuple[str, ...]) -> list[str]:

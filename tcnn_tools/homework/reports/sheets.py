@@ -6,7 +6,7 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from tcnn_lib.files.numbers import Row, decimal_mark, read_numbers
+from tcnn_lib.files.numbers import small_number
 
 MARKERS_NUMBERS, MARKERS_TEXTS = {"marks", "extra marks"}, {"comment", "leave out", "right id", "reason"}
 MARKERS_COLUMNS = MARKERS_NUMBERS | MARKERS_TEXTS
@@ -91,8 +91,7 @@ class Table:
             return None
         where = f"{self._where}, cell {self._sheet.cell(self.rows[key], self.columns[heading]).coordinate}"
         try:
-            typed = [Row(0, [str(value)])]
-            [[number]] = read_numbers(typed, decimal_mark(typed, small=True))
+            number = small_number(str(value))
         except ValueError:
             raise ValueError(f"{where}: {heading} must be a number, and not {str(value)[:40]!r}") from None
         if not least <= number <= most:
