@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,10 +13,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from tcnn_lib.plots.style import FONTS, CourseAxes, CourseFigure
+from tcnn_lib.plots import pyplot
+from tcnn_lib.plots.style import AS_TYPED, FONTS, CourseAxes, CourseFigure
 
 WIDTH_INCHES, DPI = 10.0, 100
 LONGEST_LABEL = 32
+LETTER_PIXELS = 10
 
 
 def figure(
@@ -27,9 +29,9 @@ def figure(
     widths: Sequence[float] | None = None,
     **sharing: Any,
 ) -> tuple[Figure, Any]:
-    """A figure as wide as the page, and its axes. Pyplot never sees it: display it with `show`."""
-    fig = CourseFigure(figsize=(WIDTH_INCHES, height or 1.2 + 2.6 * rows), dpi=DPI, layout="constrained")
-    FigureCanvasAgg(fig)
+    """A figure as wide as the page, and its axes. In a notebook it is pyplot's current figure, until it is shown."""
+    size = (WIDTH_INCHES, height or 1.2 + 2.6 * rows)
+    fig = pyplot.new_figure(CourseFigure, figsize=size, dpi=DPI, layout="constrained")
     options: Any = {"subplot_kw": {"axes_class": CourseAxes}} | sharing
     return fig, fig.subplots(rows, columns, width_ratios=widths, **options)
 
@@ -74,14 +76,39 @@ def figure_of(drawing: Figure | Axes) -> Figure:
     return fig
 
 
+def drawn_by(draw: Callable[[], Any]) -> Figure:
+    """The figure that a function returns, or else the last that it made. None of them shows by itself."""
+    with pyplot.captured() as made:
+        drawing = draw()
+    return made[-1] if made and not isinstance(drawing, Figure | Axes) else figure_of(drawing)
+
+
 def to_png(fig: Figure) -> bytes:
     """Quick and large, for a frame that is only looked at."""
+    pyplot.release(fig)
     canvas = FigureCanvasAgg(fig)
     canvas.draw()
     picture = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
     png = io.BytesIO()
     picture.save(png, "png", compress_level=1)
     return png.getvalue()
+
+
+def with_caption(png: bytes, phrases: Sequence[str]) -> bytes:
+    """The picture, under as many lines as hold these phrases."""
+    picture, lines = Image.open(io.BytesIO(png)), [""]
+    for phrase in phrases:
+        lines += [""] * (bool(lines[-1]) and len(lines[-1] + phrase) > picture.width // LETTER_PIXELS)
+        lines[-1] += f"{phrase}     "
+    strip = CourseFigure(figsize=(picture.width / DPI, 0.1 + 0.25 * len(lines)), dpi=DPI, facecolor="0.95")
+    strip.text(0.012, 0.5, "\n".join(lines), va="center", **AS_TYPED)
+    caption = Image.open(io.BytesIO(to_png(strip)))
+    both = Image.new("RGB", (picture.width, caption.height + picture.height), "white")
+    both.paste(caption)
+    both.paste(picture, (0, caption.height))
+    joined = io.BytesIO()
+    both.save(joined, "png", compress_level=1)
+    return joined.getvalue()
 
 
 def display_png(png: bytes, alt: str, also: dict[str, Any] | None = None) -> None:
@@ -92,6 +119,6 @@ def display_png(png: bytes, alt: str, also: dict[str, Any] | None = None) -> Non
     display(bundle, metadata={"image/png": {"alt": alt}}, raw=True)
 
 
-def show(drawing: Figure | Axes, alt: str) -> None:
+def show(drawing: Figure | Axes, alt: str = "A figure.") -> None:
     """Display a figure. `alt` describes it for a reader who cannot see it."""
     display_png(to_png(figure_of(drawing)), alt)

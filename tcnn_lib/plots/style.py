@@ -11,6 +11,8 @@ from matplotlib import font_manager, rcsetup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
+from tcnn_lib.plots import pyplot
+
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#666666"
 COLOURS = (BLUE, ORANGE, GREEN, RED, PURPLE, GREY)
@@ -83,13 +85,19 @@ def _drawing_methods(cls: type) -> list[str]:
 class CourseAxes(Axes):
     """Axes on which a lesson's own `plot`, `text` and `legend` have the course's look."""
 
+    def _repr_png_(self) -> bytes:
+        """As a cell's last line, they show their figure."""
+        figure: Any = self.get_figure(root=True)
+        return figure._repr_png_()
+
 
 @_styling([*_drawing_methods(FigureBase), "__init__", "draw"])
 class CourseFigure(Figure):
     """A figure that is laid out and drawn in the course's look."""
 
     def _repr_png_(self) -> bytes:
-        """A notebook shows it as a cell's last line, though pyplot has never seen it."""
+        """As a cell's last line it shows itself, and pyplot must not show it again."""
+        pyplot.release(self)
         png = io.BytesIO()
         self.savefig(png, format="png")
         return png.getvalue()

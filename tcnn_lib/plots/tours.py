@@ -99,7 +99,8 @@ def network_frame(cities: Cities, trace: Trace, sweep: int, control: str | None 
     fig, (left, middle, right) = figure(3)
     neuron_grid(cities, trace.v[sweep], ax=left)
     legs(cities, trace.v[sweep], ax=middle, names=True)
-    title = f"{control} = {trace.control[sweep]:.4f}" if control else ""
+    # The value that led to this state: the last row drives no step.
+    title = f"{control} = {trace.control[max(0, sweep - 1)]:.4f}" if control else ""
     energy_history({"": trace}, sweep=sweep, ax=right, title=title)
     return fig
 

@@ -9,7 +9,8 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tcnn_lib.plots.canvas import display_png, figure_of, to_png
+from tcnn_lib.plots.canvas import display_png, drawn_by, to_png, with_caption
+from tcnn_lib.plots.layouts import Layouts
 from tcnn_lib.widgets.controls import Timeline
 from tcnn_lib.widgets.drawing import Album
 from tcnn_lib.widgets.panel import Panel, view
@@ -18,7 +19,7 @@ GATHER_SECONDS = 0.01
 FRAME_MILLISECONDS = 160
 BAR = {"flex_flow": "row wrap", "align_content": "flex-start"}
 
-Draw = Callable[..., Figure | Axes]
+Draw = Callable[..., Figure | Axes | None]
 
 
 class Explorer:
@@ -32,7 +33,7 @@ class Explorer:
     def __init__(self, draw: Draw, alt: str, controls: Mapping[str, ui.Widget]) -> None:
         self.draw, self.alt, self.controls = draw, alt, dict(controls)
         self.panel = Panel(alt)
-        self._positions: list[Any] = []
+        self._layouts = Layouts()
         self._scheduled = False
         self.panel.put(self.render())
         for control in self.controls.values():
@@ -48,21 +49,13 @@ class Explorer:
     def render(self, **changes: Any) -> bytes:
         """The PNG for the controls' present values, or with some of them changed."""
         values = {name: control.value for name, control in self.controls.items()} | changes
-        fig = figure_of(self.draw(**values))
-        # Lay out once: that halves the time of a frame, and the axes hold still while a film plays.
-        if len(self._positions) != len(fig.axes):
-            fig.draw_without_rendering()
-            self._positions = [
-                (ax.get_position(original=True), ax.xaxis.label.get_position(), ax.yaxis.label.get_position())
-                for ax in fig.axes
-            ]
-            fig = figure_of(self.draw(**values))  # laying out moved the limits of any map: start afresh
-        fig.set_layout_engine("none")
-        for ax, (box, *labels) in zip(fig.axes, self._positions, strict=True):
-            ax.set_position(box)
-            for axis, (x, y) in zip((ax.xaxis, ax.yaxis), labels, strict=True):
-                axis.set_label_coords(x, y, transform=axis.label.get_transform())
-        return to_png(fig)
+        return to_png(self._layouts.arranged(lambda: drawn_by(lambda: self.draw(**values))))
+
+    @property
+    def settings(self) -> list[str]:
+        """Each labelled control and its value, in words."""
+        labelled = [control for control in self.controls.values() if getattr(control, "description", "")]
+        return [f"{control.description}: {_as_shown(control)}" for control in labelled]
 
     def _request_redraw(self, _change: object) -> None:
         """Draw a moment later, so that all the moves that arrived during the last frame cost one frame."""
@@ -82,13 +75,16 @@ class Explorer:
             self.panel.put_error(error)
 
     def _ipython_display_(self) -> None:
-        display_png(self.panel.image.value, self.alt, view(self.widget))
+        """The picture is what stays when the notebook is saved, and it must say what its controls said."""
+        png = bytes(self.panel.image.value)
+        display_png(with_caption(png, self.settings) if self.settings else png, self.alt, view(self.widget))
 
 
 def explore(alt: str, **controls: ui.Widget) -> Callable[[Draw], Explorer]:
     """Show the function below as an interactive figure. Each keyword gives one of its arguments a control.
 
-    The function returns a figure or its axes. The first picture stays in the saved notebook.
+    The function returns a figure or its axes, or draws with pyplot. The first picture stays in the saved notebook,
+    under its settings.
     """
 
     def show(draw: Draw) -> Explorer:
@@ -97,6 +93,14 @@ def explore(alt: str, **controls: ui.Widget) -> Callable[[Draw], Explorer]:
         return explorer
 
     return show
+
+
+def _as_shown(control: ui.Widget) -> str:
+    return (
+        format(control.value, control.readout_format)
+        if isinstance(control, ui.FloatSlider)
+        else str(control.value)
+    )
 
 
 def _with_play_button(time: Timeline) -> ui.Widget:

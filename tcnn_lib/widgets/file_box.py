@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tcnn_lib.files.saving import keep
+from tcnn_lib.plots import pyplot
 from tcnn_lib.plots.canvas import figure_of, to_png
 from tcnn_lib.widgets.panel import error_status, status, view
 
@@ -89,7 +90,8 @@ class FileBox:
             kept = f"Your upload is kept beside this notebook, as {self.file}\n"
         self._progress.clear_output()
         self.message.value = status(f"Working on {self.file} ...")
-        drawing, text = self.handle(self.file, content)
+        with pyplot.captured():
+            drawing, text = self.handle(self.file, content)
         self._show(to_png(figure_of(drawing)), kept + text)
         self.message.value = ""
 

@@ -1,12 +1,13 @@
 """What every live output has: a picture, and a line of text that is also where an error shows."""
 
 import html
+import io
 import traceback
 from typing import Any
 
 import ipywidgets as ui
+from PIL import Image
 
-from tcnn_lib.plots.canvas import DPI, WIDTH_INCHES
 from tcnn_lib.plots.style import RED
 
 
@@ -29,13 +30,13 @@ def view(widget: ui.Widget) -> dict[str, Any]:
 
 class Panel:
     def __init__(self, alt: str) -> None:
-        layout = {"width": f"{WIDTH_INCHES * DPI:.0f}px", "max_width": "100%", "display": "none"}
-        self.image = ui.Image(format="png", layout=layout)
+        self.image = ui.Image(format="png", layout={"max_width": "100%", "display": "none"})
         self.message = ui.HTML()
         # The Image widget has no alt text, and a tooltip crashes its view. Screen readers find this instead.
         self._alt = f'<div role="img" aria-label="{html.escape(alt)}"></div>'
 
     def put(self, png: bytes) -> None:
+        self.image.layout.width = f"{Image.open(io.BytesIO(png)).width}px"  # at any other width it blurs
         self.image.value, self.image.layout.display, self.message.value = png, "block", self._alt
 
     def put_error(self, error: Exception) -> None:
