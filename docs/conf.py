@@ -14,6 +14,7 @@ include_patterns = [
     "docs/*.md",
     "notebooks",
     "notebooks/[0-9][0-9]_*.ipynb",
+    "notebooks/numpy_primer.ipynb",
 ]
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
 

@@ -9,6 +9,7 @@ import tcnn_lib
 from tcnn_tools import slides
 
 PATTERN = "[0-9][0-9]_*.ipynb"
+PRIMER = "numpy_primer.ipynb"
 MAX_LESSON_BYTES = 1_000_000
 
 
@@ -22,7 +23,7 @@ def copy_lessons(folder: Path) -> tuple[list[str], list[str]]:
     """Copy the lessons and homework that `folder` lacks. Return the names copied, and those kept that differ."""
     (folder / "homework").mkdir(parents=True, exist_ok=True)
     source, copied, different = course_lessons()[0].parent, [], []
-    for lesson in course_lessons() + sorted(source.glob("homework/*.ipynb")):
+    for lesson in [*course_lessons(), source / PRIMER, *sorted(source.glob("homework/*.ipynb"))]:
         name = lesson.relative_to(source).as_posix()
         content, target = lesson.read_bytes(), folder / name
         try:
@@ -66,14 +67,28 @@ def clean(notebook: nbformat.NotebookNode) -> None:
             cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
 
 
+def apply_tags(notebook: nbformat.NotebookNode) -> None:
+    """Tell JupyterLab what the author's tags mean."""
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", [])
+        if "exercise" in tags and "raises-exception" not in tags:
+            tags.append("raises-exception")  # Run All then goes on past a student's syntax error
+        cell.metadata.pop("jupyter", None)
+        if "hide-input" in tags:
+            cell.metadata["jupyter"] = {"source_hidden": True}
+
+
 def refresh(path: Path) -> int:
     """Re-execute and clean a lesson in place, and return its size. A fault leaves the file as it was."""
     notebook = nbformat.read(path, as_version=4)
     execute(notebook, path.absolute().parent)
     clean(notebook)
+    apply_tags(notebook)
     slides.arrange(notebook)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
+            if output.output_type == "error":
+                raise ValueError(f"{path.name} raised {output.ename} in an exercise: {output.evalue}")
             if output.get("name") == "stderr":
                 raise ValueError(f"{path.name} printed a warning:\n{output.text}")
     content = (nbformat.writes(notebook) + "\n").encode()

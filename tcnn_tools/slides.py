@@ -3,7 +3,6 @@
 import re
 import shutil
 from importlib.resources import files
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -48,18 +47,10 @@ DECK_STYLE = {
 
 
 def arrange(notebook: Any) -> None:
-    """Give each heading, equation, table, prediction and figure a cell that is a slide. The prose is skipped."""
-    cells = []
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.metadata["slideshow"] = {"slide_type": "slide" if _has_a_result(cell) else "skip"}
-            cells.append(cell)
-            continue
-        for number, (shown, text) in enumerate(_pieces(cell.source)):
-            metadata = cell.metadata | {"slideshow": {"slide_type": "slide" if shown else "skip"}}
-            identity = f"{cell.id[:56]}-{number}" if number else cell.id
-            cells.append(nbformat.v4.new_markdown_cell(text, id=identity, metadata=metadata))
-    notebook.cells = cells
+    """For the live deck: the title cell and each result are slides, and the prose is skipped."""
+    for number, cell in enumerate(notebook.cells):
+        shown = number == 0 or (cell.cell_type == "code" and _has_a_result(cell))
+        cell.metadata["slideshow"] = {"slide_type": "slide" if shown else "skip"}
     notebook.metadata.update(DECK_STYLE)
 
 
@@ -82,8 +73,7 @@ def _printed(cell: Any) -> str:
 def _pieces(source: str) -> list[tuple[bool, str]]:
     if source.startswith(("<details>", "### Exercise")):
         return [(False, source)]
-    lesson, mark, exercise = source.partition("### Exercise")
-    lesson = re.sub(r" (?=\*\*Predict:)", "\n\n", lesson)
+    lesson = re.sub(r" (?=\*\*Predict:)", "\n\n", source.partition("### Exercise")[0])
     pieces: list[tuple[bool, str]] = []
     for paragraph in (found.strip() for found in PARAGRAPH.findall(lesson) if found.strip()):
         shown, last = pieces[-1] if pieces else (False, "")
@@ -99,12 +89,7 @@ def _pieces(source: str) -> list[tuple[bool, str]]:
             pieces[-1] = (True, f"{last}\n\n{paragraph}")
         else:
             pieces.append((bool(SHOWN.match(paragraph)), paragraph))
-    pieces += [(False, mark + exercise)] * bool(mark)
-    merged = []
-    for shown, group in groupby(pieces, key=lambda piece: piece[0]):
-        texts = [text for _, text in group]
-        merged += [(True, text) for text in texts] if shown else [(False, "\n\n".join(texts))]
-    return merged
+    return pieces
 
 
 def export(lessons: list[Path], folder: Path) -> list[Path]:
@@ -118,19 +103,20 @@ def export(lessons: list[Path], folder: Path) -> list[Path]:
     decks = []
     for lesson in lessons:
         cells = nbformat.read(lesson, as_version=4).cells
-        slides = [
-            _content(cell)
-            for cell in cells
-            if cell.metadata.get("slideshow", {}).get("slide_type") == "slide"
-        ]
+        slides = [slide for cell in cells for slide in _slides(cell)]
         decks.append(folder / f"{lesson.stem}.html")
         decks[-1].write_text(page.render(title=lesson.stem, slides=slides), encoding="utf-8")
     return decks
 
 
-def _content(cell: Any) -> list[dict[str, str]]:
+def _slides(cell: Any) -> list[list[dict[str, str]]]:
+    """Of prose, each heading, equation, table and prediction is a slide."""
     if cell.cell_type == "markdown":
-        return [{"html": markdown2html_mistune(cell.source)}]
+        return [[{"html": markdown2html_mistune(text)}] for shown, text in _pieces(cell.source) if shown]
+    return [_result(cell)] if _has_a_result(cell) else []
+
+
+def _result(cell: Any) -> list[dict[str, str]]:
     bundles = [output.get("data", {}) for output in cell.outputs]
     pictures = [
         {"png": data["image/png"], "alt": data["text/plain"]} for data in bundles if "image/png" in data

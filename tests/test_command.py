@@ -14,7 +14,7 @@ def test_start_copies_what_is_missing_and_keeps_a_students_work(tmp_path, capsys
     (folder / LESSONS[0]).write_text("my work")
     (folder / LESSONS[1]).unlink()
     main(["start", str(folder), "--no-launch"])
-    assert sorted(path.name for path in folder.iterdir()) == [*LESSONS, "homework"]
+    assert sorted(path.name for path in folder.iterdir()) == sorted([*LESSONS, "homework"])
     assert len(list(folder.glob("homework/*.ipynb"))) == 6
     assert (folder / LESSONS[0]).read_text() == "my work"
     assert f"Kept your {LESSONS[0]}" in capsys.readouterr().out

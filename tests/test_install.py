@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 from support import ROOT
 from uv import find_uv_bin
 
-LESSONS = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb")) + ["homework"]
+LESSONS = sorted(["homework", *(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))])
 
 
 def run(*command, **options):

@@ -17,6 +17,7 @@ def main():
     import grading_speed
     import kernel_speed
     import lesson_budgets
+    import lesson_rivals
     import own_quality
     import shop_quality
     import tour_quality
@@ -35,6 +36,7 @@ def main():
         "own-problems": own_quality.generated,
         "published-problems": own_quality.published,
         "grading": grading_speed.measure,
+        "lesson-rivals": lesson_rivals.measure,
         "lessons": lambda: lesson_budgets.measure(arguments.lessons),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,17 +1,54 @@
 """Read the lessons, and run one in this process, so that tests can see its variables."""
 
+import ast
 import io
 import re
 from contextlib import redirect_stdout
+from functools import cache
+from typing import NamedTuple
 
 import nbformat
 from support import ROOT
 
-PATHS = {path.name[:2]: path for path in sorted((ROOT / "notebooks").glob("*.ipynb"))}
+PATHS = {
+    path.name[:2] if path.name[0].isdigit() else path.stem: path
+    for path in sorted((ROOT / "notebooks").glob("*.ipynb"))
+}
+CODE_BLOCK = re.compile(r"```python\n(.*?)```", re.DOTALL)
 
 
+class Printed(NamedTuple):
+    """An exercise as the lesson prints it."""
+
+    name: str
+    tags: list[str]
+    question: str
+    stub: str
+    solution: str
+
+    @property
+    def solved(self):
+        """The exercise's cell, with the solution in place of its function."""
+        (function,) = (part for part in ast.parse(self.stub).body if getattr(part, "name", "") == self.name)
+        lines = self.stub.splitlines()
+        return "\n".join([*lines[: function.lineno - 1], self.solution, *lines[function.end_lineno :]])
+
+
+@cache
 def cells(number):
     return nbformat.read(PATHS[number], as_version=4).cells
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+def prose(number):
+    return [cell.source for cell in cells(number) if cell.cell_type == "markdown"]
 
 
 def code(number, seed):
@@ -20,23 +57,34 @@ def code(number, seed):
 
 
 def run(source, variables):
-    """What the cell shows. With no kernel, still pictures are printed too."""
+    """What the cell prints, its live pictures, and its last line's value. With no kernel, still pictures are printed."""
+    *statements, last = ast.parse(source).body
+    is_value = isinstance(last, ast.Expr)
     with redirect_stdout(io.StringIO()) as shown:
-        exec(source, variables)
+        exec(compile(ast.Module(statements + [last] * (not is_value), []), "cell", "exec"), variables)
+        value = eval(compile(ast.Expression(last.value), "cell", "eval"), variables) if is_value else None
     live = [
         variables[name].panel.image.value
         for name in re.findall(r"^@explore.*?^def (\w+)", source, re.M | re.S)
     ]
-    return re.sub(r" at 0x\w+", "", shown.getvalue()), live
+    return re.sub(r" at 0x\w+", "", shown.getvalue()), live, value
 
 
 def exercises(number):
-    """The name, the stub and the shown solution of each exercise."""
     every = cells(number)
-    for stub, after in zip(every, every[1:], strict=False):
-        if "exercise" in stub.metadata.get("tags", []):
-            assert "<summary>Hint</summary>" in after.source
-            solution = re.search(
-                r"<summary>Solution</summary>\s*```python\n(.*?)```", after.source, re.DOTALL
-            )[1]
-            yield re.search(r"^check\((\w+)\)", stub.source, re.MULTILINE)[1], stub.source, solution
+    for before, stub, after in zip(every, every[1:], every[2:], strict=False):
+        if "exercise" in tags(stub):
+            hint, solution = after.source.split("<summary>Solution</summary>")
+            assert "<summary>Hint</summary>" in hint
+            name = re.search(r"^check\((\w+)", stub.source, re.MULTILINE)[1]
+            yield Printed(name, tags(stub), before.source, stub.source, CODE_BLOCK.search(solution)[1])
+
+
+def lines_to_try(number):
+    """The blocks of code in the prose, apart from hints and solutions."""
+    return [
+        block
+        for text in prose(number)
+        if not text.startswith("<details>")
+        for block in CODE_BLOCK.findall(text)
+    ]

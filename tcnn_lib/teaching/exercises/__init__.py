@@ -1,38 +1,23 @@
-"""The judges of the lessons' exercises. A module per lesson has a function per exercise, of the same name."""
+"""The judges of the lessons' exercises. Each lesson imports its own `check` from its own module."""
 
 import importlib
-import inspect
 import pkgutil
-from collections.abc import Callable
-from functools import cache
 
+from tcnn_lib.teaching.checks import Checks
 from tcnn_lib.teaching.feedback import Answer, Feedback, Status
 
 
-@cache
-def judges() -> dict[str, Callable[[Answer], str]]:
-    """A judge raises Feedback for a wrong answer, and returns a remark for a right one."""
-    modules = [
-        importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
-    ]
-    return {
-        name: function
-        for module in modules
-        for name, function in inspect.getmembers(module, inspect.isfunction)
-        if function.__module__ == module.__name__ and not name.startswith("_")
-    }
+def by_lesson() -> dict[str, Checks]:
+    modules = [found.name for found in pkgutil.iter_modules(__path__)]
+    return {name: importlib.import_module(f"{__name__}.{name}").check for name in modules}
 
 
 def check(answer: Answer) -> Feedback:
-    """Judge the function that an exercise asked for. Its name says which exercise that was."""
-    if not callable(answer):
-        raise ValueError("give check the function itself, with no brackets after its name")
+    """Judge the function that an exercise asked for, in whichever lesson has an exercise of its name."""
     name = getattr(answer, "__name__", "")
-    if name not in judges():
-        raise ValueError(
-            f"no exercise asks for a function called {name!r}: keep the name that the lesson gave"
-        )
-    try:
-        return Feedback(Status.CORRECT, judges()[name](answer))
-    except Feedback as feedback:
-        return feedback
+    lessons = {lesson: checks for lesson, checks in by_lesson().items() if name in checks.judges}
+    if len(lessons) > 1:
+        lines = [f"from {__name__}.{lesson} import check" for lesson in lessons]
+        message = f"Several lessons have an exercise called {name!r}. First run the line that names yours:"
+        return Feedback(Status.NO_EXERCISE, "\n".join([message, *lines]))
+    return next(iter(lessons.values()), Checks())(answer)
