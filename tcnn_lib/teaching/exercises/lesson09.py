@@ -8,121 +8,162 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import kstest
 
-from tcnn_lib.teaching.feedback import Answer, Status, match, require, result_of
+from tcnn_lib.teaching.checks import Checks
+from tcnn_lib.teaching.feedback import Answer
+from tcnn_lib.teaching.judges import Exercise, Observation, Rule
 
 K, ALPHA, EPSILON, I0 = 0.9, 0.015, 0.004, 0.65
+FEW = np.array([[0.1, 0.1], [0.9, 0.2], [-0.1, 0.1], [1.5, 0.4], [0.2, -0.7]])
+CLOUD = np.random.default_rng(0).normal(size=(200, 2))
+CURVE = np.column_stack([2 + 3 * np.linspace(0, 1, 4000) ** 3, np.linspace(-9, -8, 4000)])
 
 
-def sweeps_until(answer: Answer) -> str:
-    def exact(z0: float, beta: float, z: float) -> float:
-        return math.log(z / z0) / math.log(1 - beta)
-
-    cases = [(0.08, 0.001, 0.0304), (0.08, 0.015, 0.0304), (1.0, 0.5, 0.1), (0.1, 0.2, 0.01)]
-    near_misses: dict[str, Any] = {
-        "Sweeps come in whole numbers: round up.": exact,
-        "You are one sweep early: z is still above the target there. Round up.": lambda *a: int(exact(*a)),
-        "ln(1 - beta) is close to -beta only when beta is small. Use the logarithm itself.": (
-            lambda z0, beta, z: math.ceil(math.log(z0 / z) / beta)
-        ),
-        "z loses a share of what is left at each sweep, not a fixed amount.": (
-            lambda z0, beta, z: math.ceil((z0 - z) / (beta * z0))
-        ),
-    }
-    match(answer, lambda *a: math.ceil(exact(*a)), cases, near_misses)
-    return "The answer grows like 1/beta: halve beta, and the unrest lasts twice as long."
+def time_until(z0: float, beta: float, z: float) -> float:
+    return math.log(z / z0) / math.log(1 - beta)
 
 
-def synchronous_sweep(answer: Answer) -> str:
-    def together(u: Any, z: float, W: Any, b: Any, i0: float = I0, alpha: float = ALPHA) -> Any:
-        v = expit(u / EPSILON)
-        return K * u + alpha * (W @ v + b) - z * (v - i0)
-
-    def in_turn(u: Any, z: float, W: Any, b: Any) -> Any:
-        for i in range(len(u)):
-            u[i] = together(u, z, W, b)[i]
-        return u
-
-    rng = np.random.default_rng(0)
-    cases = [(rng.uniform(-0.01, 0.01, n), 0.02 * n, np.eye(n) - 1, rng.uniform(0, 1, n)) for n in (2, 4)]
-    near_misses: dict[str, Any] = {
-        "Later neurons hear the new outputs of earlier ones. Compute v once, before any change.": in_turn,
-        "The self-feedback has the wrong sign: it must push against the output.": (
-            lambda u, z, W, b: together(u, -z, W, b)
-        ),
-        "The self-feedback acts on v - i0, not on v alone.": partial(together, i0=0),
-        "The net input must be multiplied by alpha.": partial(together, alpha=1),
-        "You returned the new outputs v. Return the new internal states u.": (
-            lambda *a: expit(together(*a) / EPSILON)
-        ),
-    }
-    match(answer, together, cases, near_misses)
-    return "It is shorter and faster than the loop. Section 5 measures whether it is as good."
+def sweeps_until(z0: float, beta: float, z: float) -> int:
+    return math.ceil(time_until(z0, beta, z))
 
 
-def count_boxes(answer: Answer) -> str:
-    def count(points: Any, size: float, to_whole: Any = np.floor, axis: int | None = 0) -> int:
-        return len(np.unique(to_whole(points / size), axis=axis))
-
-    few = np.array([[0.1, 0.1], [0.9, 0.2], [-0.1, 0.1], [1.5, 0.4], [0.2, -0.7]])
-    cloud = np.random.default_rng(0).normal(size=(200, 2))
-    near_misses = {
-        "astype(int) rounds towards zero, which merges the boxes on both sides of an axis. Use np.floor.": (
-            partial(count, to_whole=np.trunc)
-        ),
-        "Rounding to the nearest centres the boxes on the grid points. Use np.floor.": (
-            partial(count, to_whole=np.round)
-        ),
-        "You counted different numbers, not different pairs. Give np.unique axis=0.": partial(
-            count, axis=None
-        ),
-    }
-    match(answer, count, [(few, 1.0), (cloud, 0.5), (cloud, 0.2)], near_misses)
-    return "Try it on `visited` with two sizes, and compare the ratio with the figure."
+def network_of(n: int) -> tuple[Any, ...]:
+    rng = np.random.default_rng(n)
+    return rng.uniform(-0.01, 0.01, n), 0.02 * n, np.eye(n) - 1, rng.uniform(0, 1, n)
 
 
-def scatter_evenly(answer: Answer) -> str:
-    t = np.linspace(0, 1, 4000)
-    points = np.column_stack([2 + 3 * t**3, -9 + t])
-
-    def scatter(seed: int) -> Any:
-        return result_of(answer, points, np.random.default_rng(seed), shape=points.shape)
-
-    first = scatter(0)
-    require(
-        not np.array_equal(first, scatter(1)),
-        "Two different generators gave the same points. Draw from `rng`.",
-    )
-    require(
-        np.array_equal(first, scatter(0)),
-        "The same seed gave different points. Use only `rng`, not np.random.",
-    )
-    unit = (first - points.min(axis=0)) / np.ptp(points, axis=0)
-    require(
-        np.all(np.abs(unit - 0.5) <= 0.5 + 1e-9),
-        "Some points lie outside the rectangle. Take the least and the greatest of each column separately.",
-    )
-    require(
-        abs(np.corrcoef(unit.T)[0, 1]) < 0.1, "Your x and y move together. Draw a separate number for each."
-    )
-    require(
-        all(kstest(column, "uniform").pvalue > 1e-6 for column in unit.T),
-        "The points are inside the rectangle, but crowd into part of it. Every place must be equally likely.",
-        Status.WRONG,
-    )
-    return "A random answer has no one right value, so this check tested its properties."
+def synchronous_sweep(u: Any, z: float, W: Any, b: Any, *, i0: float = I0, alpha: float = ALPHA) -> Any:
+    v = expit(u / EPSILON)
+    return K * u + alpha * (W @ v + b) - z * (v - i0)
 
 
-def calm_limit(answer: Answer) -> str:
-    def small_steps(k: float, epsilon: float, s: float) -> float:
-        return 4 * epsilon * (2 - s * (1 - k)) / s
+def sweep_in_turn(u: Any, z: float, W: Any, b: Any) -> Any:
+    u = np.array(u)
+    for i in range(len(u)):
+        u[i] = synchronous_sweep(u, z, W, b)[i]
+    return u
 
-    cases = [(0.9, 0.004, 0.25), (0.5, 0.02, 0.1), (0.9, 0.004, 1.0)]
-    near_misses: dict[str, Any] = {
-        "That is the limit for whole steps. Scale both z and 1 - k by rho.": lambda k, e, s: 4 * e * (1 + k),
-        "You scaled z, but the leak 1 - k shrinks by rho too.": lambda k, e, s: 4 * e * (1 + k) / s,
-        "That is the limit on rho z. Divide by rho to get the limit on z.": lambda k, e, s: (
-            s * small_steps(k, e, s)
-        ),
-    }
-    match(answer, small_steps, cases, near_misses)
-    return "With quarter steps the limit is 0.126, above z0 = 0.08: a lone neuron is calm from the start."
+
+def count_boxes(points: Any, size: float, *, to_whole: Any = np.floor, axis: int | None = 0) -> int:
+    return len(np.unique(to_whole(points / size), axis=axis))
+
+
+def scatter_evenly(points: Any, rng: np.random.Generator) -> Any:
+    return rng.uniform(points.min(axis=0), points.max(axis=0), points.shape)
+
+
+def in_unit_square(scatter: Answer, points: Any, rng: np.random.Generator) -> Any:
+    """The scattered points, with their rectangle scaled to the unit square."""
+    return (scatter(points, rng) - points.min(axis=0)) / np.ptp(points, axis=0)
+
+
+def stays_inside(scatter: Answer, points: Any, rng: np.random.Generator) -> Any:
+    return np.all(np.abs(in_unit_square(scatter, points, rng) - 0.5) <= 0.5 + 1e-9)
+
+
+def x_and_y(scatter: Answer, seed: int = 0) -> Any:
+    return in_unit_square(scatter, CURVE, np.random.default_rng(seed)).T
+
+
+def calm_limit(k: float, epsilon: float, rho: float) -> float:
+    return 4 * epsilon * (2 - rho * (1 - k)) / rho
+
+
+check = Checks(
+    Exercise(
+        sweeps_until,
+        cases=[(0.08, 0.001, 0.0304), (0.08, 0.015, 0.0304), (1.0, 0.5, 0.1), (0.1, 0.2, 0.01)],
+        slips={
+            "Sweeps come in whole numbers: round up.": time_until,
+            "You are one sweep early: z is still above the target there. Round up.": (
+                lambda z0, beta, z: int(time_until(z0, beta, z))
+            ),
+            "ln(1 - beta) is close to -beta only when beta is small. Use the logarithm itself.": (
+                lambda z0, beta, z: math.ceil(math.log(z0 / z) / beta)
+            ),
+            "z loses a share of what is left at each sweep, not a fixed amount.": (
+                lambda z0, beta, z: math.ceil((z0 - z) / (beta * z0))
+            ),
+        },
+        remark="The answer grows like 1/beta: with half the beta, the unrest lasts twice as long.",
+    ),
+    Exercise(
+        synchronous_sweep,
+        cases=[network_of(2), network_of(4)],
+        slips={
+            "Later neurons hear the new outputs of earlier ones. Compute v once, before any change.": (
+                sweep_in_turn
+            ),
+            "The self-feedback has the wrong sign: it must push against the output.": (
+                lambda u, z, W, b: synchronous_sweep(u, -z, W, b)
+            ),
+            "The self-feedback acts on v - i0, not on v alone.": partial(synchronous_sweep, i0=0),
+            "The net input must be multiplied by alpha.": partial(synchronous_sweep, alpha=1),
+            "You returned the new outputs v. Return the new internal states u.": (
+                lambda u, z, W, b: expit(synchronous_sweep(u, z, W, b) / EPSILON)
+            ),
+        },
+        remark="It is shorter and faster than the loop. Section 5 measures whether it is as good.",
+    ),
+    Exercise(
+        count_boxes,
+        cases=[(FEW, 1.0), (CLOUD, 0.5), (CLOUD, 0.2)],
+        slips={
+            "astype(int) rounds towards zero, which merges the boxes on both sides of an axis. Use np.floor.": (
+                partial(count_boxes, to_whole=np.trunc)
+            ),
+            "Rounding to the nearest centres the boxes on the grid points. Use np.floor.": (
+                partial(count_boxes, to_whole=np.round)
+            ),
+            "You counted different numbers, not different pairs. Give np.unique axis=0.": (
+                partial(count_boxes, axis=None)
+            ),
+        },
+        remark="With boxes of half the size, this count grows by about 2 to the power of the dimension.",
+    ),
+    Exercise(
+        scatter_evenly,
+        cases=[(CURVE, np.random.default_rng(0))],
+        observed=Observation("Whether every point lies inside the rectangle", stays_inside, 0),
+        slips={
+            "Some points lie outside the rectangle. Take the least and the greatest of each column separately.": (
+                lambda points, rng: rng.uniform(points.min(), points.max(), points.shape)
+            ),
+        },
+        rules=[
+            Rule(
+                "Two different generators gave the same points. Draw from `rng`.",
+                holds=lambda scatter: not np.array_equal(x_and_y(scatter, 0), x_and_y(scatter, 1)),
+                broken_by=lambda points, rng: scatter_evenly(points, np.random.default_rng(0)),
+            ),
+            Rule(
+                "Your x and y move together. Draw a separate number for each.",
+                holds=lambda scatter: abs(np.cov(x_and_y(scatter))[0, 1]) < 0.1 / 12,  # a variance is 1/12
+                broken_by=lambda points, rng: (
+                    points.min(axis=0) + np.ptp(points, axis=0) * rng.random((len(points), 1))
+                ),
+            ),
+            Rule(
+                "The points are inside the rectangle, but crowd into part of it. Every place must be equally likely.",
+                holds=lambda scatter: all(kstest(one, "uniform").pvalue > 1e-6 for one in x_and_y(scatter)),
+                broken_by=lambda points, rng: rng.permuted(points, axis=0),
+            ),
+        ],
+        remark="A random answer has no one right value, so this check tested its properties.",
+    ),
+    Exercise(
+        calm_limit,
+        cases=[(0.9, 0.004, 0.25), (0.5, 0.02, 0.1), (0.9, 0.004, 1.0)],
+        slips={
+            "That is the limit for whole steps. Scale both z and 1 - k by rho.": (
+                lambda k, epsilon, rho: calm_limit(k, epsilon, 1)
+            ),
+            "You scaled z, but the leak 1 - k shrinks by rho too.": (
+                lambda k, epsilon, rho: calm_limit(k, epsilon, 1) / rho
+            ),
+            "That is the limit on rho z. Divide by rho to get the limit on z.": (
+                lambda k, epsilon, rho: rho * calm_limit(k, epsilon, rho)
+            ),
+        },
+        remark="With quarter steps the limit is 0.126, above z0 = 0.08: a lone neuron is calm from the start.",
+    ),
+)
