@@ -1,4 +1,4 @@
-"""Drawings that explain: a nerve cell, its model, wiring, a circuit, and the cube of states."""
+"""Drawings that explain: a nerve cell, its model, wiring, a chain, two flows, a circuit, and the cube of states."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, product
@@ -78,6 +78,37 @@ def ring(neurons: int, *, ax: Axes | None = None, title: str = "") -> Axes:
         arrow(ax, end, start, GREY, gap=14)
     for place in places:
         node(ax, place, size=26)
+    return ax
+
+
+def chain(
+    stages: Sequence[str], forward: Sequence[str], backward: Sequence[str], *, ax: Axes | None = None
+) -> Axes:
+    """Stages in a row, with labelled arrows onward above and back below. An empty label leaves its arrow out."""
+    ax = sheet(ax, (-1, 3 * len(stages) - 2), (-1.3, 1.3), "")
+    for number, text in enumerate(stages):
+        node(ax, (3 * number, 0), text, size=58, colour="white")
+    for number, (onward, back) in enumerate(zip(forward, backward, strict=True)):
+        left, right = 3 * number + 0.65, 3 * number + 2.35
+        for label, start, end, y, colour in [
+            (onward, left, right, 0.25, BLUE),
+            (back, right, left, -0.25, RED),
+        ]:
+            if label:
+                arrow(ax, (start, y), (end, y), colour, width=2.5)
+                ax.text((left + right) / 2, 2.8 * y, label, ha="center", va="center", color=colour)
+    return ax
+
+
+def flows(boxes: tuple[str, str], onward: str, back: str, *, ax: Axes | None = None, title: str = "") -> Axes:
+    """Two boxes, with a labelled arrow each way."""
+    ax = sheet(ax, (-3.1, 3.1), (-1.5, 1.5), title)
+    for x, text in zip((-2.2, 2.2), boxes, strict=True):
+        ax.add_patch(Rectangle((x - 0.8, -0.8), 1.6, 1.6, fc="#C6E0F0", ec="black"))
+        _label(ax, {text: (x, 0)})
+    arrow(ax, (-1.3, 0.3), (1.3, 0.3), BLUE, width=4)
+    arrow(ax, (1.3, -0.3), (-1.3, -0.3), RED, width=4)
+    _label(ax, {onward: (0, 0.85), back: (0, -0.85)})
     return ax
 
 

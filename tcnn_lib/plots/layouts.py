@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-MOST_LAYOUTS = 200
+from tcnn_lib.plots.style import CourseFigure, course_style
 
 
 class Layouts:
@@ -22,14 +23,15 @@ class Layouts:
         engine = fig.get_layout_engine()
         if engine is None or fig.texts:  # only the engine can place a title of the whole figure
             return fig
-        room = (tuple(fig.get_size_inches()), *map(_room_needed, fig.axes))
-        if room not in self._known:
-            if len(self._known) == MOST_LAYOUTS:
-                self._known.clear()
-            engine.execute(fig)
-            self._known[room] = [ax.get_position(original=True) for ax in fig.axes]
-            if any(ax.get_adjustable() == "datalim" for ax in fig.axes):
-                fig = draw()  # laying out moved the limits of a map
+        with (
+            course_style() if isinstance(fig, CourseFigure) else nullcontext()
+        ):  # in which its ticks will be drawn
+            room = (tuple(fig.get_size_inches()), *map(_room_needed, fig.axes))
+            if is_new := room not in self._known:
+                engine.execute(fig)
+                self._known[room] = [ax.get_position(original=True) for ax in fig.axes]
+        if is_new and any(ax.get_adjustable() == "datalim" for ax in fig.axes):
+            fig = draw()  # laying out moved the limits of a map
         fig.set_layout_engine("none")
         for ax, box in zip(fig.axes, self._known[room], strict=True):
             ax.set_position(box)
@@ -63,6 +65,6 @@ def _lines(text: Text) -> int:
     return len(text.get_text().splitlines())
 
 
-def _outline(label: str) -> str:
+def _outline(label: object) -> str:
     """All digits are equally wide."""
-    return re.sub(r"\d", "0", label)
+    return re.sub(r"\d", "0", str(label))

@@ -53,7 +53,7 @@ STYLE = dict(mpl.RcParams(SETTINGS))
 
 
 @contextmanager
-def _style() -> Iterator[None]:
+def course_style() -> Iterator[None]:
     """Like `mpl.rc_context`, which copies and checks every setting, and so would slow each frame of a slider."""
     theirs = {name: mpl.rcParams._get(name) for name in STYLE}
     try:
@@ -70,7 +70,7 @@ def _styling(names: Iterable[str]) -> Callable[[Any], Any]:
 
     def decorate(cls: Any) -> Any:
         for name in names:
-            setattr(cls, name, _style()(getattr(cls, name)))
+            setattr(cls, name, course_style()(getattr(cls, name)))
         return cls
 
     return decorate

@@ -89,7 +89,8 @@ def as_given(value: Any) -> Any:
 
 
 def as_array(value: Any) -> Any:
-    return np.array(value) if isinstance(value, list | np.ndarray) else _each_part(as_array, value)
+    is_flat_list = isinstance(value, list) and all(map(np.isscalar, value))
+    return np.array(value) if is_flat_list else as_given(value)
 
 
 def orders_as_lists(value: Any) -> Any:

@@ -104,8 +104,8 @@ class Exercise:
         if not self._same(results, self._expected):
             if self.planted and self._same(results, self._results_of(self.planted)):
                 raise Feedback(Status.NOT_STARTED, STILL_THERE)
-            for message, slip in self.slips.items():
-                require(not self._same(results, self._results_of(slip)), message)
+            for message, mistaken in self._mistaken.items():
+                require(not self._same(results, mistaken), message)
             raise self._first_difference(results)
         for rule in self.rules:
             require(rule.holds(function), rule.complaint)
@@ -165,6 +165,10 @@ class Exercise:
     @cached_property
     def _expected(self) -> list[Parts]:
         return self._results_of(self.right)
+
+    @cached_property
+    def _mistaken(self) -> dict[str, list[Parts]]:
+        return {message: self._results_of(slip) for message, slip in self.slips.items()}
 
     def _agree(
         self, one: NDArray[Any], other: NDArray[Any], within: float | None = None

@@ -4,12 +4,24 @@ import pandas as pd
 from tuning_plan import PLANS, SEED, cooled
 
 from tcnn_lib import dynamics as rules
-from tcnn_lib import tsp, tune
+from tcnn_lib import solve, tsp, tune
 
 TRIALS = 90
 COST = {"cost_weight": (0.3, 3.0)}
-DESCENT = {"epsilon": (0.03, 0.4), "dt": (0.02, 1.0)} | COST
+DESCENT = {"epsilon": (0.03, 0.4), "dt": (0.005, 1.0)} | COST
+
+
+def ten_descents(distances, rng, epsilon, dt, cost_weight):
+    """As in lesson 06."""
+    rule, cities = (
+        rules.HopfieldTank(epsilon=epsilon, dt=dt, cost_weight=cost_weight),
+        tsp.Cities.from_distances(distances),
+    )
+    return solve(cities, rule, runs=10, max_sweeps=100, seed=rng.integers(10**9)).best
+
+
 ON_TEN_CITIES = {
+    "ten descents": (ten_descents, DESCENT | {"dt": (0.1, 1.5)}),
     "soft descent": (rules.HopfieldTank, DESCENT),
     "Boltzmann": (cooled(rules.Boltzmann), {"first": (0.05, 0.6), "last": (0.03, 0.3)} | COST),
     "Cauchy": (cooled(rules.Cauchy), {"first": (0.5, 60.0)} | COST),
@@ -33,6 +45,5 @@ def measure():
     rows = []
     for name, make, ranges, maps, best_visited in searches:
         found = tune(make, ranges, maps, budget=TRIALS, runs=8, max_sweeps=1000, best_visited=best_visited)
-        rows.append({"method": name, "settings": repr(found.method)})
-        print(name, found, flush=True)
+        rows.append({"method": name, "settings": found.settings})
     return pd.DataFrame(rows)

@@ -159,7 +159,7 @@ class Lesson:
     def test_any_cell_run_again_shows_the_same(self, run_all):
         """Backwards, so that each cell meets whatever it and the later cells have left behind."""
         variables, shown = run_all
-        changed = []
+        changed, as_left = [], dict(variables)
         for source in reversed(shown):
             try:
                 again = course.run(source, variables)
@@ -167,6 +167,7 @@ class Lesson:
                 changed.append(f"{source[:60]!r} raised {error!r}")
             else:
                 changed += [source[:90]] * (again[:2] != shown[source][:2] and "seconds" not in source)
+        variables.update(as_left)
         assert not changed, "\n".join(map(repr, changed))
 
     def test_every_greek_letter_has_one_meaning_in_the_notation(self):

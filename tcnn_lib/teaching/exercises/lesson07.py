@@ -7,67 +7,152 @@ from typing import Any
 
 import numpy as np
 
-from tcnn_lib.teaching.feedback import Answer, match
+from tcnn_lib.teaching.checks import Checks
+from tcnn_lib.teaching.judges import Exercise, Observation, Question
+
+RATES = np.array([2.5, 3.2, 3.9])
+JACOBIANS = [
+    [[0.5, 0], [0, -0.8]],
+    [[-0.9, -0.3], [-0.3, -0.9]],
+    [[0.5, 2], [0, 0.5]],
+    [[0.5, -1], [1, 0.5]],
+    [[0.2, 0, 0], [0, 1.1, 0], [0, 0, 0.3]],
+]
 
 
-def cycle_slope(answer: Answer) -> str:
-    near_misses: dict[str, Any] = {
-        "Each step multiplies the error, so the slopes multiply too.": lambda x, r: np.sum(r * (1 - 2 * x)),
-        "That is the map itself. You need its slope, r (1 - 2x).": lambda x, r: np.prod(r * x * (1 - x)),
-    }
-    cases = [(np.array([0.513, 0.799]), 3.2), (np.array([0.383, 0.827, 0.501, 0.875]), 3.5)]
-    match(answer, lambda x, r: np.prod(r * (1 - 2 * x)), cases, near_misses)
-    return "When this factor passes -1, the cycle gives way to one of twice the period."
+def _orbit(F: Any, x: float, count: int) -> Any:
+    return np.array(list(accumulate(range(count - 1), lambda x, _: F(x), initial=x)))
 
 
-def horizon(answer: Answer) -> str:
-    near_misses: dict[str, Any] = {
-        "The exponent belongs to the natural logarithm.": lambda rate, e, limit: math.log10(limit / e) / rate,
-        "The ratio is upside down: a time must be positive.": lambda rate, e, limit: (
-            math.log(e / limit) / rate
-        ),
-    }
-    match(
-        answer,
-        lambda rate, e, limit: math.log(limit / e) / rate,
-        [(0.69, 1e-9, 1.0), (0.9, 1e-4, 5.0)],
-        near_misses,
-    )
-    return "The error is inside a logarithm, so better instruments buy very little time."
+def long_run(r: float, x: float, skip: int, keep: int) -> Any:
+    return _orbit(lambda x: r * x * (1 - x), x, skip + keep)[skip:]
 
 
-def forecast(answer: Answer) -> str:
-    x = np.array([0.2, 0.64, 0.92, 0.29, 0.82, 0.59])
-    near_misses: dict[str, Any] = {
-        "That is the closest value. Return the one that came after it.": lambda x, now: x[
-            np.abs(x[:-1] - now).argmin()
-        ],
-        "Closest means the smallest difference in size: use np.abs.": lambda x, now: x[
-            (x[:-1] - now).argmin() + 1
-        ],
-    }
-    cases = [(x, now) for now in (0.3, 0.9, 0.58)]
-    match(answer, lambda x, now: x[np.abs(x[:-1] - now).argmin() + 1], cases, near_misses)
-    return "On `long_orbit` this is almost exact. On the shuffled copy it is useless."
+def diagram_points(rates: Any, skip: int, keep: int) -> Any:
+    return np.repeat(rates, keep), np.concatenate([long_run(r, 0.2, skip, keep) for r in rates])
 
 
-def lyapunov_exponent(answer: Answer) -> str:
-    def mean(F: Answer, slope: Answer, x: float, steps: int, of: Any = np.log) -> Any:
-        orbit = accumulate(range(steps - 1), lambda x, _: F(x), initial=x)
-        return np.mean([of(abs(slope(point))) for point in orbit])
+def logistic(x: float) -> float:
+    """x -> 3.9 x (1 - x)"""
+    return 3.9 * x * (1 - x)
 
-    def F(x: float) -> float:
-        return 3.9 * x * (1 - x)
 
-    def slope(x: float) -> float:
-        return 3.9 * (1 - 2 * x)
+def logistic_slope(x: float) -> float:
+    """x -> 3.9 (1 - 2 x)"""
+    return 3.9 * (1 - 2 * x)
 
-    near_misses: dict[str, Any] = {
-        "That is the sum. Divide by the number of steps.": lambda *a: mean(*a) * a[3],
-        "Average the logarithms of the slopes, not the slopes.": partial(mean, of=abs),
-        "You skipped the first point. Take the slope before you move x on.": lambda F, s, x, n: mean(
-            F, s, F(x), n
-        ),
-    }
-    match(answer, mean, [(F, slope, 0.2, 5), (F, slope, 0.7, 12)], near_misses)
-    return "In lesson 08 the map will be a neuron."
+
+def lyapunov_exponent(F: Any, slope: Any, x: float, steps: int, *, of: Any = lambda s: np.log(abs(s))) -> Any:
+    return np.mean([of(slope(point)) for point in _orbit(F, x, steps)])
+
+
+def horizon(exponent: float, error: float, tolerance: float) -> float:
+    return math.log(tolerance / error) / exponent
+
+
+def twin_exponent(r: float, x: float, steps: int) -> Any:
+    return np.log(abs(r * (1 - 2 * long_run(r, x, 0, steps)))).mean()
+
+
+def _never_pulled_back(r: float, x: float, steps: int) -> Any:
+    return np.log(abs(long_run(r, x + 1e-9, 1, steps) - long_run(r, x, 1, steps)) / 1e-9).mean()
+
+
+def is_stable(J: Any, *, size: Any = abs) -> bool:
+    return bool(size(np.linalg.eigvals(J)).max() < 1)
+
+
+check = Checks(
+    Exercise(
+        long_run,
+        cases=[(2.0, 0.1, 0, 3), (2.0, 0.1, 2, 3), (3.9, 0.2, 5, 4)],
+        slips={
+            "You are one step late. Note x down first, and then apply the map.": (
+                lambda r, x, skip, keep: long_run(r, x, skip + 1, keep)
+            ),
+            "Nothing was skipped. Apply the map `skip` times before you note anything down.": (
+                lambda r, x, skip, keep: long_run(r, x, 0, keep)
+            ),
+            "That is one value too many.": lambda r, x, skip, keep: long_run(r, x, skip, keep + 1),
+        },
+        remark="With a large `skip`, the start is forgotten, and what is left is the attractor.",
+    ),
+    Exercise(
+        diagram_points,
+        cases=[(RATES[:2], 1, 2), (RATES, 6, 4)],
+        returns=("across", "up"),
+        slips={
+            "Each dot needs its own r, so every r must appear `keep` times in `across`.": (
+                lambda rates, *rest: (rates, diagram_points(rates, *rest)[1])
+            ),
+            "Those are the right numbers, in rows. Make two flat lists: use extend, and not append, for a list.": (
+                lambda rates, *rest: [part.reshape(len(rates), -1) for part in diagram_points(rates, *rest)]
+            ),
+            "Return them the other way round: the values of r first.": lambda *a: diagram_points(*a)[::-1],
+        },
+        remark="Your code drew this. All of it comes from one multiplication, repeated.",
+    ),
+    Exercise(
+        lyapunov_exponent,
+        cases=[(logistic, logistic_slope, 0.2, 5), (logistic, logistic_slope, 0.7, 12)],
+        slips={
+            "That is the sum. Divide by the number of steps.": lambda *a: lyapunov_exponent(*a) * a[3],
+            "Average the logarithms of the slopes, not the slopes.": partial(lyapunov_exponent, of=abs),
+            "A negative slope has no logarithm. Take its size first.": partial(lyapunov_exponent, of=np.log),
+            "You skipped the first point. Take the slope before you move x on.": (
+                lambda F, slope, x, steps: lyapunov_exponent(F, slope, F(x), steps)
+            ),
+            "x never moves. Replace it by F(x) in each round.": lambda F, slope, x, _: lyapunov_exponent(
+                F, slope, x, 1
+            ),
+        },
+        remark="Both halves of the picture are your code's. In lesson 08 the map will be a neuron.",
+    ),
+    Exercise(
+        horizon,
+        cases=[(0.69, 1e-9, 1.0), (0.9, 1e-4, 5.0)],
+        slips={
+            "The exponent belongs to the natural logarithm.": lambda *a: horizon(*a) / math.log(10),
+            "The ratio is upside down: a time must be positive.": lambda *a: -horizon(*a),
+        },
+        remark="The error is inside a logarithm, so better instruments buy very little time.",
+    ),
+    Exercise(
+        twin_exponent,
+        cases=[(4.0, 0.2, 10), (3.9, 0.3, 14)],
+        observed=Observation("The result", lambda answer, *case: answer(*case), within=1e-3),
+        planted=_never_pulled_back,
+        slips={"That is the sum. Divide by the number of steps.": lambda *a: twin_exponent(*a) * a[2]},
+        remark="Pulling the twin back after every step works for any map, even one whose slope you cannot write down. "
+        "The library's `map_exponents` does just that.",
+    ),
+    Question(
+        "wild_but_negative",
+        right="a",
+        reasons={
+            "a": "A negative exponent means that errors die. The orbit is a long cycle, or is on its way to one, "
+            "however wild a few hundred steps may look.",
+            "b": "Looks prove nothing: a cycle of 512 steps never repeats in 300. Chaos is defined by what happens "
+            "to small errors.",
+            "c": "Errors are multiplied by e to the power -0.2 at each step, which is 0.82. Do they grow?",
+            "d": "A fixed point has a negative exponent, but so has every stable cycle, however long.",
+        },
+    ),
+    Exercise(
+        is_stable,
+        cases=[(np.array(J),) for J in JACOBIANS],
+        slips={
+            "An eigenvalue below -1 is unstable too. Take the sizes, with np.abs.": partial(
+                is_stable, size=np.real
+            ),
+            "Eigenvalues may be complex. Use their whole size, and not only the real part.": (
+                partial(is_stable, size=lambda values: abs(values.real))
+            ),
+            "It is the eigenvalues that decide, and not the entries.": lambda J: abs(J).max() < 1,
+            "One shrinking direction is not enough. All must shrink.": lambda J: (
+                abs(np.linalg.eigvals(J)).min() < 1
+            ),
+        },
+        remark="For one variable this is the old rule: a slope between -1 and 1.",
+    ),
+)
