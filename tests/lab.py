@@ -95,7 +95,8 @@ def go_to(page, code):
             await notebook.scrollToItem(notebook.activeCellIndex, "start") }""",
         code,
     )
-    return current(page).locator(".jp-Cell", has_text=code).first
+    number = page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex")
+    return current(page).locator(f".jp-Cell[data-windowed-list-index='{number}']")
 
 
 def run_cell(page, code):

@@ -1,5 +1,5 @@
 import pytest
-from lab import CHROMIUM, command, jupyter_lab, present, run_all, run_cell, upload, when_ready
+from lab import CHROMIUM, command, go_to, jupyter_lab, present, run_all, run_cell, upload, when_ready
 from playwright.sync_api import expect
 
 
@@ -49,8 +49,8 @@ def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(
 def test_a_student_starts_halfway_and_then_uploads_a_large_wrong_file(tmp_path):
     with jupyter_lab(tmp_path) as page:
         lesson = when_ready(page, "00_start_here.ipynb")
-        run_cell(page, "def race")
-        expect(lesson.get_by_text("If 'explore' comes from a cell above")).to_be_visible()
+        run_cell(page, "compare(results)")
+        expect(lesson.get_by_text("If 'chaotic' comes from a cell above")).to_be_visible()
 
         run_all(page, "00_start_here.ipynb")
         (tmp_path / "film.csv").write_bytes(bytes(range(256)) * 50_000)
@@ -63,3 +63,27 @@ def test_a_student_starts_halfway_and_then_uploads_a_large_wrong_file(tmp_path):
         command(page, "docmanager:save")
         saved = path.read_text("utf-8")
         assert saved != fresh and "widget-view" not in saved and saved.count('"image/png": "') == 2
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="the browser test needs Chromium on the PATH")
+def test_the_first_instruction_shows_the_race_and_a_syntax_error_does_not_stop_run_all(tmp_path):
+    with jupyter_lab(tmp_path) as page:
+        page.set_viewport_size({"width": 1366, "height": 650})  # what a browser leaves of a laptop's screen
+        lesson = when_ready(page, "00_start_here.ipynb")
+        expect(lesson.get_by_text("Click on the picture below, and press Ctrl+Enter.")).to_be_in_viewport()
+        lesson.locator(".jp-RenderedImage img").first.click()
+        page.keyboard.press("Control+Enter")
+        race, play = lesson.locator("img.widget-image").first, lesson.locator(".widget-play button").first
+        expect(race).to_be_in_viewport(ratio=0.9)
+        expect(play).to_be_in_viewport(ratio=1)
+        first_frame = race.get_attribute("src")
+        play.click()
+        expect(race).not_to_have_attribute("src", first_frame)
+        play.click()
+
+        go_to(page, "def tour_length(order, d):\n    return ...").locator(".cm-content").click()
+        page.keyboard.press("Control+a")
+        page.keyboard.insert_text("def tour_length(order, d)\n    return 0")
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        expect(go_to(page, "def solve_mine").locator("button.widget-upload")).to_be_visible()

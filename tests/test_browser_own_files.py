@@ -130,7 +130,6 @@ def test_the_plan_that_is_saved_and_proved_is_the_readers_and_interrupt_stops_th
 def test_a_dragged_drawing_and_a_photograph_are_stored(lab, tmp_path):
     page, folder = lab
     opened(page, "03_hopfield_memory.ipynb")
-    run_cell(page, "my_album = Album(")
     album = run_cell(page, "def my_memories")
     pad, figure = album.locator("canvas"), album.locator("img.widget-image")
     pad.hover(position={"x": 33, "y": 123})

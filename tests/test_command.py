@@ -25,9 +25,9 @@ def test_start_in_place_of_a_file_is_a_message(saved):
         main(["start", str(saved("")), "--no-launch"])
 
 
-def lesson(tmp_path, source):
+def lesson(tmp_path, source, *tags):
     path = tmp_path / "99_trial.ipynb"
-    nbformat.write(new_notebook(cells=[new_code_cell(source)]), path)
+    nbformat.write(new_notebook(cells=[new_code_cell(source, metadata={"tags": list(tags)})]), path)
     return path
 
 
@@ -44,6 +44,11 @@ _ = widgets.explore("A line.", a=widgets.slider("a", 0, 1, 1, 0))(lambda a: plot
     (output,) = nbformat.read(path, 4).cells[0].outputs
     assert set(output.data) == {"image/png", "text/plain"}
     assert "jupyter.widget" not in path.read_text()
+
+
+def test_refresh_refuses_an_error_in_an_exercise_although_run_all_goes_past_it(tmp_path):
+    with pytest.raises(SystemExit, match="ZeroDivisionError in an exercise"):
+        main(["refresh", str(lesson(tmp_path, "1 / 0", "exercise", "raises-exception"))])
 
 
 @pytest.mark.parametrize(

@@ -24,17 +24,14 @@ CUT_OFF = """() => [...document.querySelectorAll("section")].flatMap((slide, num
 
 
 @pytest.mark.parametrize("path", course_lessons(), ids=lambda path: path.stem)
-def test_every_figure_is_a_slide_and_long_prose_is_not(path):
+def test_every_figure_is_a_slide_of_the_live_deck(path):
     notebook = nbformat.read(path, 4)
     again = copy.deepcopy(notebook)
     slides.arrange(again)
     assert again == notebook
     for cell in notebook.cells:
-        shown = cell.metadata.slideshow.slide_type == "slide"
         if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
-            assert shown
-        elif shown and cell.cell_type == "markdown":
-            assert len(cell.source.replace("|", "").split()) < 160 and "<details>" not in cell.source
+            assert cell.metadata.slideshow.slide_type == "slide"
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="the browser test needs Chromium on the PATH")

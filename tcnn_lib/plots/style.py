@@ -85,19 +85,22 @@ def _drawing_methods(cls: type) -> list[str]:
 class CourseAxes(Axes):
     """Axes on which a lesson's own `plot`, `text` and `legend` have the course's look."""
 
-    def _repr_png_(self) -> bytes:
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, bytes]:
         """As a cell's last line, they show their figure."""
         figure: Any = self.get_figure(root=True)
-        return figure._repr_png_()
+        return figure._repr_mimebundle_()
 
 
 @_styling([*_drawing_methods(FigureBase), "__init__", "draw"])
 class CourseFigure(Figure):
     """A figure that is laid out and drawn in the course's look."""
 
-    def _repr_png_(self) -> bytes:
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, bytes]:
         """As a cell's last line it shows itself, and pyplot must not show it again."""
         pyplot.release(self)
+        return {"image/png": self._repr_png_()}
+
+    def _repr_png_(self) -> bytes:
         png = io.BytesIO()
         self.savefig(png, format="png")
         return png.getvalue()

@@ -47,7 +47,7 @@ class Checks:
         try:
             return self.judges[name].judge(answer)
         except Feedback as feedback:
-            if feedback.status in (Status.NOT_STARTED, Status.STOPPED):
+            if feedback.status is Status.STOPPED:
                 raise
             order = list(self.judges)
             used = set(_names_in(getattr(answer, "__code__", None)))

@@ -68,7 +68,7 @@ class Exercise:
     right: Answer
     _: KW_ONLY
     cases: Sequence[Case]
-    slips: Mapping[str, Answer]
+    slips: Mapping[str, Any]
     remark: str
     returns: tuple[str, ...] = ()
     planted: Answer | None = None

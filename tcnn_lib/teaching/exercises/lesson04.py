@@ -76,10 +76,10 @@ check = Checks(
         slips={
             "Those are the internal states u. Return the outputs v.": _last_state,
             "Only one step counted. Let each step start from the u that the last one returned.": (
-                lambda *a: settle(*a[:-1], min(1, a[-1]))
+                lambda u, W, b, e, dt, steps: settle(u, W, b, e, dt, min(1, steps))
             ),
             "You took one step too few. Compute the outputs after the last step.": (
-                lambda *a: settle(*a[:-1], a[-1] - 1)
+                lambda u, W, b, e, dt, steps: settle(u, W, b, e, dt, steps - 1)
             ),
         },
         remark="Your integrator drew the curves above. In section 5 it will solve a puzzle.",

@@ -47,7 +47,7 @@ def weight(
 
 def tour_network(d: Any, W2: float) -> Any:
     neurons = list(product(range(len(d)), repeat=2))
-    return np.array([[weight(*one, *other, d, W2) for other in neurons] for one in neurons]), np.ones(d.size)
+    return np.array([[weight(i, j, m, p, d, W2) for m, p in neurons] for i, j in neurons]), np.ones(d.size)
 
 
 def is_tour(v: Any, *, threshold: float | None = None, axes: tuple[int, ...] = (0, 1)) -> bool:
@@ -98,8 +98,10 @@ check = Checks(
             "A neuron's weight to itself must be 0. Test for that case first.": (
                 lambda i, j, m, p, d, W2: weight(i, j, m, p, d, W2) - ((i, j) == (m, p))
             ),
-            "A long leg must discourage, so its weight is negative.": lambda *a: weight(*a[:-1], -a[-1]),
-            "Multiply the distance by W2.": lambda *a: weight(*a[:-1], 1),
+            "A long leg must discourage, so its weight is negative.": lambda i, j, m, p, d, W2: weight(
+                i, j, m, p, d, -W2
+            ),
+            "Multiply the distance by W2.": lambda i, j, m, p, d, W2: weight(i, j, m, p, d, 1),
         },
         remark="Those few lines hold the whole problem.",
     ),
@@ -150,7 +152,7 @@ check = Checks(
                 lambda *a: a[3] * np.log(plan_tour(*a) / (1 - plan_tour(*a)))
             ),
             "You took one step too few. Compute the outputs after the last step.": (
-                lambda *a: plan_tour(*a[:-1], a[-1] - 1)
+                lambda d, W2, u, e, dt, steps: plan_tour(d, W2, u, e, dt, steps - 1)
             ),
             "The outputs never moved. Let each step start from the last one's u.": (
                 lambda d, W2, u, epsilon, *_: expit(u / epsilon).reshape(d.shape)
