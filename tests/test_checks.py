@@ -85,6 +85,18 @@ def test_a_right_answer_passes_in_any_ordinary_style(source):
             ["w should be a list or array of length 2"],
         ),
         ("def forward(net, x): return 1", Status.WRONG_SHAPE, ["return hidden, out"]),
+        (
+            "def row_shares(t):\n    t[:] = t / t.sum(axis=1)[:, None]\n    return t",
+            Status.WRONG,
+            ["cuts off any fraction"],
+        ),
+        ("def weighted_sums(W, v, b): return W @ v[1:]", Status.ERROR, ["shapes that do not fit"]),
+        (
+            "def row_softmax(H):\n    e = np.exp(H.T - H.mean(1))\n    return (e / e.sum(0)).T",
+            Status.NEAR_MISS,
+            ["largest"],
+        ),
+        ("def weighted_sums(W, v, b): return -[1, 2]", Status.ERROR, ["turns a list into an array"]),
         ("def predict(w, b, x): return 'on'", Status.WRONG_SHAPE, ["not text"]),
         ("def hebb(patterns): return patterns[9]", Status.ERROR, ["IndexError", "patterns = [[1, -1, 1]"]),
         ("def hebb(patterns): raise KeyboardInterrupt", Status.STOPPED, ["every loop"]),

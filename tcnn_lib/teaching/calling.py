@@ -1,5 +1,6 @@
 """Calling a student's function, and turning whatever happens into numbers or into feedback."""
 
+import re
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,12 @@ from tcnn_lib.teaching.feedback import Answer, Feedback, Status
 from tcnn_lib.teaching.syntax import failed_definition
 
 NOT_STARTED = "Write your code in place of the dots, return the result, and run the cell again."
+ADVICE = {
+    "broadcast|matmul": "Two arrays have shapes that do not fit. Print the .shape of each. Mind the brackets too: "
+    "a * B @ c means (a * B) @ c.",
+    "operand.*'list'|multiply sequence|'list' object has no attribute": "Something here is a list, and is used as an "
+    "array. An earlier step may have returned it. np.array(...) turns a list into an array.",
+}
 LIBRARY = Path(__file__).parents[1]
 
 
@@ -35,28 +42,38 @@ def returned(answer: Answer, arguments: tuple[Any, ...]) -> Any:
         message = f"It was still running. Does every loop in it come to an end?{_where(stop, answer)}"
         raise Feedback(Status.STOPPED, message) from None
     except Exception as error:
-        raise Feedback(Status.ERROR, f"{type(error).__name__}: {error}{_where(error, answer)}") from None
+        raise Feedback(Status.ERROR, _explained(error, answer)) from None
     if value is Ellipsis:
         raise Feedback(Status.NOT_STARTED, NOT_STARTED)
     if value is None:
         raise Feedback(
             Status.NO_RESULT,
             "Your function returned nothing. Hand the result back with return, since print only shows it, "
-            "and make sure that the function always reaches a return.",
+            "and make sure that the function always reaches a return. Calls that change their argument, "
+            "such as np.fill_diagonal and append, give nothing back to return.",
         )
     return value
 
 
+def _explained(error: Exception, answer: Answer) -> str:
+    advice = [words for sign, words in ADVICE.items() if re.search(sign, str(error))]
+    return "\n".join([f"{type(error).__name__}: {error}{_where(error, answer)}", *advice])
+
+
 def _where(error: BaseException, answer: Answer) -> str:
-    """The innermost line that the student wrote."""
+    """The innermost line that the student wrote and, if that is in another function, the line that led there."""
     theirs = [
         (frame, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
         if frame.f_globals is getattr(answer, "__globals__", None)
         and not Path(frame.f_code.co_filename).is_relative_to(LIBRARY)
     ]
-    line = traceback.StackSummary.extract(theirs[-1:])[0].line if theirs else ""
-    return f"\nIt came from this line: {line}" if line else ""
+    lines = [frame.line for frame in traceback.StackSummary.extract(theirs) if frame.line]
+    if not lines:
+        return ""
+    return f"\nIt came from this line: {lines[-1]}" + f"\nwhich was reached from: {lines[0]}" * (
+        lines[0] != lines[-1]
+    )
 
 
 def numbers(value: Any, shape: tuple[int, ...] | None, what: str = "The result") -> NDArray[Any]:

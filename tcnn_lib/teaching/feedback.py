@@ -12,6 +12,7 @@ Answer = Callable[..., Any]
 
 class Status(Enum):
     NOT_STARTED = "Not started"
+    NOT_MENDED = "Not mended"
     NO_EXERCISE = "Not checked"
     UNREADABLE = "Python could not read your code"
     ERROR = "Your code raised an error"
@@ -40,7 +41,8 @@ class Feedback(Exception):
         return self.status in (Status.CORRECT, Status.SIDE_EFFECT)
 
     def _repr_html_(self) -> str:
-        colour = {Status.NOT_STARTED: "#0072B2", Status.CORRECT: "#009E73"}.get(self.status, "#E69F00")
+        colours = {Status.NOT_STARTED: "#0072B2", Status.NOT_MENDED: "#0072B2", Status.CORRECT: "#009E73"}
+        colour = colours.get(self.status, "#E69F00")
         return (
             f'<div style="border-left: 5px solid {colour}; padding: 6px 10px; white-space: pre-wrap">'
             f"<b>{self.status.value}.</b> {html.escape(self.message)}</div>"

@@ -18,7 +18,9 @@ from tcnn_lib.teaching.feedback import Answer, Feedback, Status, require
 Case = tuple[Any, ...]
 Parts = list[NDArray[Any]]
 
-STILL_THERE = "The fault is still there. Find it, mend it, and run the cell again."
+STILL_THERE = (
+    "It gives the same results as the faulty function. Find the fault, mend it, and run the cell again."
+)
 OWN_DICE = (
     "The same seed gave different results. Draw every random number from `rng`, and not from np.random "
     "or a new generator."
@@ -103,7 +105,7 @@ class Exercise:
         ]
         if not self._same(results, self._expected):
             if self.planted and self._same(results, self._results_of(self.planted)):
-                raise Feedback(Status.NOT_STARTED, STILL_THERE)
+                raise Feedback(Status.NOT_MENDED, STILL_THERE)
             for message, mistaken in self._mistaken.items():
                 require(not self._same(results, mistaken), message)
             raise self._first_difference(results)
@@ -196,7 +198,7 @@ class Exercise:
             numbers(yours, ours.shape, name)
         except Feedback as wrong_shape:
             return Feedback(wrong_shape.status, wrong_shape.message + self._inputs(case))
-        how = wording.difference(yours, ours, self._agree(yours, ours))
+        how = wording.difference(yours, ours, self._agree(yours, ours)) + wording.cut_fractions(yours, ours)
         return Feedback(Status.WRONG, f"{name} is not right: {how}{self._inputs(case)}")
 
     def _inputs(self, case: Case) -> str:

@@ -32,6 +32,15 @@ def inputs(names: Sequence[str], case: Sequence[Any]) -> str:
     return "\n".join(["", "We called it with:", *lines]) if lines else ""
 
 
+def cut_fractions(yours: NDArray[Any], ours: NDArray[Any]) -> str:
+    """A warning, if whole numbers came where fractions were due."""
+    warning = (
+        "\nYour result can hold only whole numbers. An array that is made of whole numbers cuts off any fraction that "
+        "you write into it. np.zeros and .astype(float) give arrays that keep them."
+    )
+    return warning if yours.ndim and yours.dtype.kind == "i" and np.any(np.nan_to_num(ours * 1.0) % 1) else ""
+
+
 def difference(yours: NDArray[Any], ours: NDArray[Any], agree: NDArray[np.bool_]) -> str:
     """'you gave ..., and we expected ...', with as many digits as tell the two apart."""
     place = tuple(np.argwhere(~agree)[0].tolist())

@@ -99,7 +99,8 @@ class Lesson:
 
     def test_nothing_is_solved_at_first(self, run_all):
         for exercise in course.exercises(self.number):
-            assert run_all[1][exercise.stub][2].status is Status.NOT_STARTED, exercise.name
+            untouched = Status.NOT_MENDED if "debug" in exercise.tags else Status.NOT_STARTED
+            assert run_all[1][exercise.stub][2].status is untouched, exercise.name
             assert "raises-exception" in exercise.tags  # or a syntax error there would end Run All
 
     def test_the_solutions_pass_in_turn_and_draw_their_pictures(self, lesson, monkeypatch):

@@ -16,9 +16,8 @@ class TestStartHere(Lesson):
 
     @says(
         "There are about 60 million billion different round trips, and she wants a short one.",
-        "The plain descent (orange) falls into the first hollow of the energy that it meets, and "
-        "stays there.",
-        "What it holds is a tangle, and sometimes not even a round trip.",
+        "The plain descent (orange) falls into the first valley that it meets, and stays there.",
+        "What it holds is a tangle, and sometimes not even a tour.",
         "The chaotic network (blue) keeps changing its mind for hundreds of sweeps, at a much higher energy.",
         "Then it freezes, and it freezes lower.",
     )

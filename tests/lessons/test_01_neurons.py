@@ -97,7 +97,7 @@ class TestNeurons(BuiltLesson):
     @says(
         "Three of the four kinds end in a cycle more often than not.",
         "The fourth came to rest 500 times out of 500.",
-        "It takes both symmetric weights and taking turns.",
+        "So both are needed: the weights must be symmetric, and the neurons must take turns.",
     )
     def test_only_symmetric_networks_in_turn_always_rest(self, lesson):
         *others, symmetric_in_turn = lesson.resting.values()

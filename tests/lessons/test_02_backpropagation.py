@@ -11,11 +11,11 @@ class TestBackpropagation(BuiltLesson):
     @says(
         "The network below has 2,410 weights and biases.",
         "They began as random numbers, and were nudged 300 times.",
-        "Nearly all of them are right.",
+        "It reads more than 95% of such digits correctly.",
     )
     def test_the_reader_reads(self, lesson):
         assert sum(W.size + b.size for W, b in lesson.reader.layers) == 2410
-        assert np.sum(lesson.guesses[:24] == lesson.labels[lesson.unseen[:24]]) >= 21
+        assert np.mean(lesson.guesses == lesson.labels[lesson.unseen]) > 0.95
 
     @says(
         r"From $w = 1$ with $\eta = 0.3$, the first step leads to $1 - 0.3 \times 1 = 0.7$, and the "
@@ -47,8 +47,8 @@ class TestBackpropagation(BuiltLesson):
         assert lesson.chain_slopes(0.5, 3, 1, 1) == approx((0.943, 0.179), abs=5e-4)
 
     @says(
-        r"Then the blame that arrives is $2 \times 0.3 - 1 \times 0.1 = 0.5$, and after the slope of "
-        r"tanh it is $0.5 \times (1 - 0.5^2) = 0.375$."
+        r"The blame that arrives is $2 \times 0.3 - 1 \times 0.1 = 0.5$, and after the slope of tanh "
+        r"it is $0.5 \times (1 - 0.5^2) = 0.375$."
     )
     def test_a_neuron_with_two_listeners(self):
         def loss(h):
@@ -66,7 +66,7 @@ class TestBackpropagation(BuiltLesson):
     @says(
         "At first the loss swings, because momentum overshoots.",
         "The dotted line, 0.125, is what a network scores by answering ½ to everything.",
-        "Once the hidden neurons have found different jobs, the loss passes that line, and falls "
+        "As the shaded region bends round the two blue discs, the loss passes that line, and falls "
         "almost to zero.",
     )
     def test_xor_is_learned(self, lesson):
@@ -74,7 +74,7 @@ class TestBackpropagation(BuiltLesson):
         assert np.mean((0.5 - lesson.xor) ** 2 / 2) == 0.125
 
     @says(
-        "With no hidden layer it never works, and with six hidden neurons it always does.",
+        "With no hidden layer no start works, and with six hidden neurons all of ours do.",
         "With two, some starts get stuck.",
     )
     def test_spare_neurons_escape_hollows(self, lesson):
@@ -83,8 +83,8 @@ class TestBackpropagation(BuiltLesson):
 
     @says(
         "For example, the net inputs $(2, 1, 0)$ become $(7.39, 2.72, 1)$ and then $(0.67, 0.24, 0.09)$.",
-        "If you differentiate it, the blame on each output is again output minus target, so the rest "
-        "of backpropagation does not change.",
+        "It turns out that the blame on each output is again output minus target, so the rest of "
+        "backpropagation does not change.",
     )
     def test_the_softmax_and_its_blame(self):
         network = Network([(np.zeros((3, 1)), np.array([2.0, 1, 0]))], classifier=True)
@@ -97,8 +97,8 @@ class TestBackpropagation(BuiltLesson):
     @says(
         "The network knows its training set almost by heart.",
         "The honest figure is the second row, about 97%.",
-        "On these small, tidy digits, the hidden layer adds only about a point, and nearest neighbour"
-        " beats both networks.",
+        "On these small, tidy digits, the hidden layer adds only about one percentage point, and "
+        "nearest neighbour beats both networks.",
     )
     def test_the_controls_are_close_or_better(self, lesson):
         on_training, deep, flat, nearest = map(np.mean, lesson.accuracy.values())
@@ -106,16 +106,15 @@ class TestBackpropagation(BuiltLesson):
         assert nearest > max(deep, flat)
 
     @says(
-        "On the left, the training error falls all the way.",
-        "It passes the dotted line, the laboratory's own error, which no true model of the tank could beat.",
-        "The test error falls at first, and then rises.",
-        "On the right, in three repeats with ten times the results, the test error comes almost down "
-        "to the dotted line, and stays there.",
+        "On the left, the training errors fall all the way, and pass the dotted line, which is the "
+        "laboratory's noise.",
+        "Their test errors stay far above it, and most end higher than they were earlier.",
+        "On the right, the test error comes almost down to the dotted line, and stays there.",
     )
     def test_few_results_are_overfitted(self, lesson):
         training, test = (
-            np.mean([run[part] for run in lesson.repeats[20]], axis=0) for part in ("training", "test")
+            np.array([errors[part] for errors in lesson.with_few]) for part in ("training", "test")
         )
-        assert (np.diff(training) < 0).all() and training[-1] < 0.05
-        assert min(test[0], test[-1]) > 1.03 * test.min()
-        assert np.mean([run["test"][-2:] for run in lesson.repeats[200]], axis=0) == approx(0.05, abs=0.008)
+        assert (np.diff(training.mean(axis=0)) < 0).all() and training[:, -1].max() < 0.05
+        assert test[:, -1].mean() > 0.1 and lesson.got_worse > 5
+        assert np.array([errors["test"][-2:] for errors in lesson.with_many]) == approx(0.05, abs=0.01)

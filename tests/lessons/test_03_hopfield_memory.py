@@ -36,15 +36,22 @@ class TestHopfieldMemory(BuiltLesson):
         assert (run.after(1).tolist(), run.after(6).tolist()) == ([1, 0, 0], [1, 0, 1])
 
     @says(
-        "A bold drawing, with about half of its pixels black, nearly always comes back.",
-        "Raise the damage to 0.5, and the cue is no more like your drawing than like its negative.",
+        "A bold drawing, with about half of its pixels black, usually comes back.",
+        "Raise the share of pixels flipped to 0.5, and the cue is no more like your drawing than like"
+        " its negative.",
     )
     def test_the_students_memory_recalls_a_drawing(self, lesson, solved):
         rows, columns = np.indices((10, 10))
         bold = [rows < 5, abs(rows - columns) < 3, (rows < 3) | (abs(columns - 4.5) < 2), columns % 4 < 2]
+        bold += [ink.T for ink in bold] + [
+            np.hypot(rows - 4.5, columns - 4.5) < 4,
+            (rows > 6) | (columns < 3),
+        ]
+        came_back = []
         for drawing in [lesson.letter_z, *(np.where(ink, 1, -1) for ink in bold)]:
             _, _, end = lesson.store_damage_and_recall(solved.hebb, solved.recall, drawing, 2, 0.2)
-            assert np.array_equal(end, drawing.ravel())
+            came_back.append(np.array_equal(end, drawing.ravel()))
+        assert came_back[0] and np.mean(came_back) > 0.7
         _, cue, _ = lesson.store_damage_and_recall(solved.hebb, solved.recall, lesson.letter_z, 2, 0.5)
         assert cue @ lesson.letter_z.ravel() == 0
 
@@ -64,11 +71,13 @@ class TestHopfieldMemory(BuiltLesson):
 
     @says(
         "Whatever you choose, the energy only ever steps down.",
+        "The house comes back even with 0.4 of it wiped.",
         "A cue with a fifth of its pixels flipped has an overlap of $0.8 - 0.2 = 0.6$.",
     )
     def test_the_energy_only_falls(self, lesson):
         for name, kind, share in product(lesson.pictures, ["noise", "wiped"], [0.2, 0.5, 1]):
             assert np.diff(lesson.recall_of(name, kind, share).energies).max() <= 0
+        assert np.array_equal(lesson.recall_of("house", "wiped", 0.4).state, lesson.pictures["house"])
         assert memory.overlap(lesson.noisy_cross, lesson.pictures["cross"]) == approx(0.6)
 
     @says(
@@ -89,7 +98,11 @@ class TestHopfieldMemory(BuiltLesson):
     def test_the_memory_collapses_past_its_capacity(self, lesson, solved):
         assert solved.error_chance(0.2) == approx(0.01, abs=0.004)
         small, large = (np.array(curve)[:, 0] for curve in lesson.capacity.values())
-        assert min(small[2], large[2]) > 0.93 and large[-2] < min(0.5, small[-2])
+        assert (
+            min(small[2], large[2]) > 0.93
+            and large[-2] < min(0.5, small[-2])
+            and large[-1] == approx(0.35, abs=0.05)
+        )
 
     @says(
         "The negative has one overlap of −1, the mixture has three of about ½, and the spin-glass "

@@ -35,7 +35,7 @@ class TestContinuousHopfield(BuiltLesson):
         assert lowest == approx(expit(0.2 / np.array([0.02, 0.2, 0.5])), abs=0.003)
 
     @says(
-        "Neither does.",
+        "At a gain of 0.6, neither person goes through.",
         "At low gain the bowl wins, and every path ends in the middle.",
         "As the gain passes 1, that valley splits into two, and they move out towards the corners "
         "$(1, 0)$ and $(0, 1)$.",
@@ -73,11 +73,11 @@ class TestContinuousHopfield(BuiltLesson):
     @says(
         "The large blue dots are the six valid answers (two are equal), and $A$ does not move them.",
         "With a small $A$ it pays to leave jobs undone.",
-        "Once $A$ is larger than the cost that leaving a job undone would save, the best valid answer"
-        " is the lowest of all.",
+        "Once $A$ is above 0.4, dropping it no longer pays, and the best valid answer is the lowest of all.",
     )
     def test_a_small_fine_rewards_shirking(self, lesson):
-        weak, strong = lesson.energies_of_all(0.25), lesson.energies_of_all(0.55)
+        weak, strong = lesson.energies_of_all(0.25), lesson.energies_of_all(0.45)
+        assert not lesson.valid[lesson.energies_of_all(0.35).argmin()]
         assert lesson.valid.sum() == 6 and len(set(weak[lesson.valid].round(9))) == 5
         assert weak[lesson.valid] == approx(strong[lesson.valid])
         assert lesson.tables[weak.argmin()].sum() < 3 and lesson.valid[strong.argmin()]

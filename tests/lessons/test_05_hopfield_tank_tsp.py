@@ -34,8 +34,8 @@ class TestHopfieldTank(BuiltLesson):
 
     @says(
         "The dark cross is the rules: it inhibits its own row and its own column.",
-        "The map is in the two columns beside it: the further a city is from the starred one, the "
-        "less welcome it is next to it.",
+        "The distances are in the two columns beside it: the further a city is from the starred one, "
+        "the less welcome it is next to it.",
         "Move the position to 0, and one of those columns wraps round to 9.",
     )
     def test_a_neuron_inhibits_its_cross_and_its_neighbours(self, lesson):
@@ -61,7 +61,7 @@ class TestHopfieldTank(BuiltLesson):
         assert yours == approx(lesson.first_runs.traces[0].v[200], abs=1e-3)
 
     @says(
-        "First all the neurons sink to a pale grey, since each has many rivals.",
+        "First all the neurons sink to low outputs, since each has many rivals.",
         "Different starts end on different tours.",
     )
     def test_the_neurons_sink_and_then_choose(self, lesson):
@@ -108,10 +108,14 @@ class TestHopfieldTank(BuiltLesson):
         "Inside the bound, every run ends on a tour.",
         "Beyond it, more and more runs fail, and the tours of the others keep getting shorter.",
         "For comparison, a random tour has a mean length of 4.8.",
+        "In nearly all of those runs some city has an output below ½, and it still counts as on "
+        "because it is above the mean.",
     )
     def test_good_tours_lie_at_the_edge_of_failure(self, lesson):
         valid, lengths = [one.value for one in lesson.valid_rates], np.array(lesson.mean_lengths)[:, 0]
         assert valid[:2] == [1, 1] and valid[3] > valid[4] > valid[5] > valid[6]
+        heavy = lesson.by_weight[-1]
+        assert np.mean(heavy.states[heavy.valid].max(axis=2).min(axis=1) < 0.5) > 0.9
         assert (
             np.diff(lengths).max() < 0.01 and lengths[0] < 4.1 and round(lesson.all_lengths.mean(), 1) == 4.8
         )
@@ -119,7 +123,7 @@ class TestHopfieldTank(BuiltLesson):
     @says(
         "Its three tours are ABDC with 100 km, ACBD with 101 km and ABCD with 105 km.",
         "But the tours become 2.08, 2.10 and 2.19, and the network can hardly tell them apart.",
-        "Here the radii come out as 2 for A and B, 4 for C, and 40 for D.",
+        "So the radii are 2, 2, 4 and 40.",
         "The order of the tours is the same as before, and the worst is now 1.25 above the best, "
         "where it was 0.1.",
     )
@@ -138,15 +142,15 @@ class TestHopfieldTank(BuiltLesson):
 
     @says(
         "For $p = 0.2$ and 100 runs, that is 0.04.",
-        "The luckiest reports several times the rate of the unluckiest.",
-        "In the long run about one interval in twenty misses the truth (red crosses), which is what "
-        "95% means.",
+        "The luckiest reports 35% or more, and the unluckiest 10% or less.",
+        "In the long run about one interval in twenty misses the truth (the orange ones), which is "
+        "what 95% means.",
         "To halve the width takes four times the runs.",
     )
     def test_intervals_cover_the_truth(self, lesson):
         assert np.sqrt(0.2 * 0.8 / 100) == approx(0.04)
         values = [one.value for one in lesson.reports_of_40_laboratories(20)]
-        assert max(values) >= 3 * min(values)
+        assert max(values) >= 0.35 and min(values) <= 0.1
         reports = [rate(count, 80) for count in np.random.default_rng(0).binomial(80, 0.2, 2000)]
         assert np.mean([not one.low <= 0.2 <= one.high for one in reports]) == approx(0.05, abs=0.02)
         few, many = rate(16, 80), rate(64, 320)
@@ -187,12 +191,9 @@ class TestHopfieldTank(BuiltLesson):
         assert 0.08 < ten.valid.mean() < 0.25 and ten.optimal.mean() < 0.02 and not thirty.valid.any()
 
     @says(
-        "Both weaknesses are real: many nudged runs end elsewhere, and two more units of $n'$ remove "
-        "every tour."
+        "Both weaknesses are real: many nudged runs end elsewhere, and two units of $n'$ decide "
+        "between more tours and none at all."
     )
     def test_the_answer_is_unstable_and_the_settings_are_delicate(self, lesson):
-        assert (
-            lesson.differ.mean() > 0.3
-            and lesson.by_target[15].valid.any()
-            and not lesson.by_target[17].valid.any()
-        )
+        assert lesson.by_target[13].valid.mean() > lesson.by_target[15].valid.mean() > 0
+        assert lesson.differ.mean() > 0.3 and not lesson.by_target[17].valid.any()

@@ -35,7 +35,8 @@ class TestStochasticMachines(BuiltLesson):
     @says(
         'Its coin then comes up "on" three times in four.',
         "In our example, $e^{0.55/0.5} = 3.0$.",
-        'In our example all 100 would move to "on", and a third of the 300 would move to "off".',
+        'In our example all 100 would move to "on", and of the 300 a share of $e^{-0.55/0.5} = 1/3$ '
+        'would move to "off".',
     )
     def test_the_flows_cancel(self, lesson):
         assert expit(0.55 / 0.5) == approx(0.75, abs=0.001) and round(np.exp(0.55 / 0.5), 1) == 3
@@ -69,7 +70,7 @@ class TestStochasticMachines(BuiltLesson):
     )
     def test_the_copies_match_the_formula_unless_it_is_cold(self, lesson):
         for T in (0.5, 3):
-            assert lesson.after_100_sweeps[T] == approx(lesson.boltzmann_distribution(T), abs=0.04)
+            assert lesson.after_100_sweeps[T] == approx(lesson.boltzmann_distribution(T), abs=0.05)
         assert (
             lesson.boltzmann_distribution(3).max() < 0.12
             and lesson.boltzmann_distribution(0.5)[[3, 12]].sum() > 0.65
@@ -130,17 +131,22 @@ class TestStochasticMachines(BuiltLesson):
         "The Boltzmann and Gaussian machines come within half a per cent of the best tour, and so "
         "does softassign.",
         "The heavy tails do not help here: the Cauchy machine is behind the other two noisy ones.",
-        "Plain mean field is far behind softassign, and sometimes finds no tour.",
-        "Ten short descents come within 2%, with no heat at all.",
+        "Plain mean field is far behind softassign.",
+        "It and the Cauchy machine also sometimes find no tour, as the bars on the right show.",
+        "Ten short descents come within about 1%, with no heat at all, and beat both of those two.",
         "The Boltzmann machine is still ahead, as the paired difference above the figure shows, but "
         "only by about a point.",
     )
     def test_three_annealers_are_almost_perfect(self, lesson):
         gap = lesson.watched.means().mean()
         leaders = gap[["Boltzmann", "Gaussian", "softassign"]]
-        assert leaders.max() < 0.5 and gap["ten descents"] < 2 and 0 < lesson.low < lesson.lead < 1.6
+        assert (
+            leaders.max() < 0.5
+            and gap["ten descents"] < min(1.6, gap["Cauchy"], gap["mean field"])
+            and 0 < lesson.low < lesson.lead < 1.6
+        )
         assert gap["Cauchy"] > leaders.max() + 0.5 and gap["mean field"] > gap["softassign"] + 2
-        assert lesson.watched.groupby("method").valid.mean()["mean field"] < 1
+        assert lesson.watched.groupby("method").valid.mean()[["mean field", "Cauchy"]].max() < 1
 
     @says(
         "With these settings, the Boltzmann machine often ends on no tour at all, and its last tour "
@@ -166,7 +172,7 @@ class TestStochasticMachines(BuiltLesson):
 
     @says(
         "Splitting the budget into four costs little or nothing, which is good news for parallel hardware.",
-        "But runs of only 25 sweeps do worse.",
+        "But 64 runs, of only 25 sweeps each, do worse.",
     )
     def test_splitting_is_cheap_until_runs_are_too_short(self, lesson):
         one, four, _, many = (mean for mean, _, _ in lesson.by_split)

@@ -112,8 +112,8 @@ class TestLogisticMap(BuiltLesson):
 
     @says(
         "The largest is 0.5, as for one island, so the pair is chaotic.",
-        "The other is negative: a *difference* between the islands dies away, and they end up chaotic"
-        " in step.",
+        "It is negative, so the difference dies away, and the two islands end up on the very same "
+        "chaotic orbit.",
     )
     def test_two_islands_have_two_exponents(self, lesson):
         one_island = lesson.exponents[3.9]
@@ -161,7 +161,8 @@ class TestLogisticMap(BuiltLesson):
 
     @says(
         "At 3.5, the only point that returns after an odd number of steps is the fixed point itself.",
-        "At 3.835 there are cycles of 3, 5 and 7 steps too, as the theorem says.",
+        "The counts for 5 and 7 steps are above 1 too, so there are cycles of those periods, as the "
+        "theorem says.",
         "And yet section 3 found a *negative* exponent there.",
     )
     def test_period_three_brings_every_period(self, lesson):

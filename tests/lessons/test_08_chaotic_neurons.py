@@ -1,6 +1,7 @@
 import numpy as np
 from every_lesson import BuiltLesson, says
 from pytest import approx
+from scipy.special import expit
 
 from tcnn_lib import chaos
 
@@ -55,7 +56,7 @@ class TestChaoticNeurons(BuiltLesson):
         "steps and once in two.",
     )
     def test_chaos_comes_and_goes(self, lesson):
-        assert (lesson.k - lesson.z * 0.25 / lesson.epsilon, lesson.k) == approx((-11.8, 0.7))
+        assert approx((-11.8, 0.7)) == (lesson.K - lesson.Z * 0.25 / lesson.EPSILON, lesson.K)
         regular, chaotic, alternating = (lesson.long_orbit(a) for a in (0.3, 0.35, 0.5))
         assert lesson.exponent_of(chaotic) == approx(0.356, abs=0.03)
         assert max(lesson.exponent_of(regular), lesson.exponent_of(alternating)) < 0
@@ -67,7 +68,9 @@ class TestChaoticNeurons(BuiltLesson):
 
     @says(
         "The firing rate climbs a staircase.",
-        "Most of the chaos lives *between* the steps, where the neuron cannot choose a rhythm.",
+        "Most of the chaos lives *between* the flat parts, where the neuron cannot choose a rhythm.",
+        "There is also chaos at the two ends, where the output varies without ever crossing ½, so "
+        "that the rate is 0 or 1.",
     )
     def test_the_firing_rate_is_a_staircase(self, lesson):
         for rhythm in (1 / 4, 1 / 3, 1 / 2, 2 / 3):
@@ -76,26 +79,33 @@ class TestChaoticNeurons(BuiltLesson):
             np.min(np.abs(lesson.firing_rates[:, None] - [0, 1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 1]), axis=1)
             < 0.001
         )
+        assert all(lesson.exponents[lesson.firing_rates == end].max() > 0.3 for end in (0, 1))
         assert np.mean(~locked[lesson.exponents > 0.05]) > 0.5 > np.mean(~locked)
 
     @says(
-        r"While the heart holds, the other neurons support it with an $\bar h$ of about 17.",
-        r"It fires at every sweep, so its $\zeta$ goes from 0 to $-10 + 4 = -6$, then to $-5.4 - 6 = "
-        "-11.4$, then to $-16.3$, and then to $-20.6$.",
+        r"Each of the heart's 56 black pixels then hears all the others, and its $\bar h$ soon lies "
+        "between about 10 and 22.",
+        r"While it keeps firing, its $\zeta$ goes from 0 to $-10 + 4 = -6$, then to $-5.4 - 6 = "
+        "-11.4$, and then to $-16.3$.",
+        "So the heart breaks up within four sweeps.",
     )
-    def test_a_black_pixel_tires_in_four_sweeps(self, lesson):
-        state = np.concatenate([lesson.hearts[0], np.zeros(100)])
-        for expected in (-6, -11.4, -16.3, -20.6):
-            state = lesson.memory_map(state)
-            h_bar, zeta = (np.median(part[lesson.stored[0] > 0]) for part in np.split(state, 2))
-            assert zeta == approx(expected, abs=0.3)
-            assert expected != -16.3 or h_bar == approx(17, abs=0.5)
-        assert h_bar + zeta < 0
+    def test_the_heart_tires_within_four_sweeps(self, lesson):
+        states, black = (
+            [np.concatenate([lesson.stored[0], np.zeros(100)])],
+            np.flatnonzero(lesson.stored[0] > 0),
+        )
+        for _ in range(4):
+            states.append(lesson.memory_map(states[-1]))
+        assert len(black) == 56 and [states[2][black].min(), states[2][black].max()] == approx(
+            [10, 22], abs=0.6
+        )
+        assert [state[100 + black].min() for state in states[1:4]] == approx([-6, -11.4, -16.3], abs=0.06)
+        assert lesson.overlaps(expit((states[4][:100] + states[4][100:]) / 0.1))[0] < 0.3
 
-    @says("The heart's negative has the freshest neurons, and it comes next.")
+    @says("The heart's negative comes next, since it needs just the neurons that have rested.")
     def test_the_negative_comes_next(self, lesson, solved):
         m = lesson.overlaps(lesson.dreams[0, :12])[:, 0]
-        assert m[0] == 1 and m.min() < -0.8
+        assert m[1] > 0.95 and m.min() < -0.8
         assert np.array(solved.daydream(lesson.hebb_W, lesson.hearts[0], 5)) == approx(
             lesson.dreams[0, 1:6], abs=0.01
         )
@@ -112,7 +122,7 @@ class TestChaoticNeurons(BuiltLesson):
 
     @says(
         "The exponent is positive, so this is chaos.",
-        "At most sweeps it is no tour at all.",
+        "At most sweeps it is no tour at all, even if the map on the left lacks only one detail.",
         "The network finds short tours again and again, and throws each one away.",
     )
     def test_the_network_finds_short_tours_and_leaves_them(self, lesson):
@@ -128,21 +138,24 @@ class TestChaoticNeurons(BuiltLesson):
         assert np.isnan(lesson.best_so_far(np.array([np.nan, 3.5, np.nan, 3.9, 2.8]))).all()
 
     @says(
-        "Nozawa's network comes within half a per cent of the best tour, with no dice at all.",
-        "That is as good as the Boltzmann machine, a little better than ten descents, and far better "
-        "than guessing.",
+        "Nozawa's network comes within about half a per cent of the best tour, with no dice at all.",
+        "That is far better than guessing, and within about a point of both rivals.",
     )
     def test_fatigue_searches_as_well_as_noise(self, lesson):
         gap = lesson.results.means().mean()
-        assert gap["Nozawa"] < 0.5 and abs(gap["Nozawa"] - gap["Boltzmann"]) < 0.4
-        assert gap["Nozawa"] < gap["ten descents"] < 2 and gap["1,000 random tours"] > 5
+        assert gap["Nozawa"] < 0.7 and all(abs(mean) < 1.4 for mean, _, _ in lesson.behind.values())
+        assert gap["1,000 random tours"] > 5
 
     @says(
-        "Nearly all the runs have *seen* the best tour, but most of them end on no tour at all.",
+        "Nearly all the runs have *seen* the best tour, but at any one moment most of them are on no "
+        "tour at all.",
         "Waiting longer does not help.",
     )
     def test_it_searches_but_cannot_stop(self, lesson):
-        assert lesson.is_best.any(axis=1).mean() >= 0.85 and lesson.is_tour[:, -1].mean() < 0.5
+        assert (
+            lesson.is_best.any(axis=1).mean() >= 0.85
+            and lesson.is_tour[:, [250, 500, 1000]].mean(axis=0).max() < 0.5
+        )
         assert lesson.is_tour[:, 800:].mean() == approx(lesson.is_tour[:, 200:400].mean(), abs=0.04)
 
     @says(

@@ -10,12 +10,18 @@ class TestNumpyPrimer(Lesson):
     def test_a_list_repeats_and_an_array_multiplies(self, lesson):
         assert (lesson.as_list * 2, (lesson.x * 2).tolist()) == ([1, 2, 3, 1, 2, 3], [2, 4, 6])
 
-    @says("So `hours.shape[1]` is the number of columns, and `len(hours)` is the number of rows.")
+    @says(
+        "So `hours.shape[1]` is the number of columns, and `len(hours)` is the number of rows.",
+        "After `hours[0, 1] = 2.7`, that entry would be 2, with no warning.",
+    )
     def test_shape_and_length(self, lesson):
         assert (len(lesson.hours), lesson.hours.shape[1]) == (2, 3)
+        whole = lesson.hours.copy()
+        whole[0, 1] = 2.7
+        assert whole[0, 1] == 2
 
     @says(
-        "`~is_on` turns every answer round.",
+        "`~is_on` swaps `True` and `False`.",
         "It spoils any sum that it enters, and it is not even equal to itself.",
     )
     def test_not_a_number(self, lesson):

@@ -154,6 +154,9 @@ check = Checks(
             "It is not enough that one neuron keeps its output: all must.": (
                 lambda v, W, b: np.any((W @ v + b >= 0) == v)
             ),
+            "Only the first neuron counts. Return True after the loop, and not inside it.": (
+                lambda v, W, b: is_fixed_point(v[:1], np.zeros((1, 1)), W[:1] @ v + b[:1])
+            ),
             "A net input of exactly 0 turns a neuron on.": lambda v, W, b: np.all((W @ v + b > 0) == v),
             "You left out the bias.": lambda v, W, b: is_fixed_point(v, W, 0),
             "You have an answer for each neuron. Join them into one with np.all.": (

@@ -26,7 +26,7 @@ INPUTS = np.array([[1, 0.5, -1, 2], [0, 1, 0.5, -0.5], [-1, 0.2, 1, 0]])
 TARGETS = np.array([[1.0, 0], [0, 1], [1, 0]])
 EXAMPLES = [(SQUARE, INPUTS[0, :2], TARGETS[0]), (OBLONG, INPUTS[1], TARGETS[1])]
 NET_INPUTS = np.array([[1.0, 2.0, 3.0], [0.0, 0.0, 1.0]])
-HUGE = NET_INPUTS + [[1000], [-1000]]
+HUGE = np.array([[1001.0, 1002, 1003], [-1000, -1000, -999], [-1000, -1000, 1000]])
 SLOPES = ("dW_hid", "db_hid", "dW_out", "db_out")
 
 
@@ -98,6 +98,12 @@ check = Checks(
             "Your two points are two nudges apart, so divide by 2 * size.": lambda *a: (
                 2 * numerical_gradient(*a)
             ),
+            "Python reads / 2 * size as (... / 2) * size. Put brackets round 2 * size.": (
+                lambda f, w, s: numerical_gradient(f, w, s) * s**2
+            ),
+            "Every slope is 0, so both calls saw the same numbers. `up = w` makes no copy: use w.copy().": (
+                lambda f, w, s: 0 * w
+            ),
             "You nudged only one way. Nudging both ways is far more accurate.": (
                 lambda f, w, s: [(f(w + nudge) - f(w)) / s for nudge in s * np.eye(len(w))]
             ),
@@ -146,6 +152,9 @@ check = Checks(
         slips={
             "Your tables of slopes are transposed. In np.outer, the blame comes first.": (
                 lambda *a: [slope.T for slope in backward(*a)]
+            ),
+            "The signal at the start of an output weight is `hidden`, and not `out`.": (
+                lambda net, x, y: ((s := backward(net, x, y))[0], s[1], np.outer(s[3], s[3] + y), s[3])
             ),
             "The output weights carry the hidden outputs, so their slopes use `hidden`, and not x.": (
                 lambda net, x, y: ((s := backward(net, x, y))[0], s[1], np.outer(s[3], x), s[3])

@@ -89,8 +89,8 @@ check = Checks(
         recall,
         cases=CUES,
         slips={
-            "You stopped after one sweep, while the state was still changing. If your `sweep` changes the array "
-            "that it is given, then the old state and the new are one array, and always equal: copy it first.": (
+            "You stopped after one sweep, while the state was still changing. Loop until nothing changes. "
+            "(If you do have a loop, see that the old state and the new are not two names for one array.)": (
                 partial(recall, most_sweeps=1)
             ),
             "Two sweeps are not always enough. Go on until one changes nothing.": partial(
@@ -109,12 +109,13 @@ check = Checks(
                 lambda bits: weights_from_bits(bits) / 4
             )
         },
-        remark="With 0s and 1s no product is negative, so nothing could ever turn a neuron off.",
+        remark="With 0s and 1s no weight is negative. So nothing held the middle neuron off, and a tie turned it on.",
     ),
     Exercise(
         flip_cost,
         cases=[(FRUIT_WEIGHTS, np.array(s), i) for s in ([1, 1, 1], *FRUITS) for i in range(3)],
         slips={
+            "The change in s[i] is -2 * s[i], so its sign depends on s[i].": lambda W, s, i: 2 * W[i] @ s,
             "A flip changes s by 2, not by 1.": lambda *a: flip_cost(*a) / 2,
             "The sign is wrong: forcing a neuron away from what it wants must raise E.": lambda *a: (
                 -flip_cost(*a)

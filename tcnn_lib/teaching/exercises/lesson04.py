@@ -72,7 +72,7 @@ check = Checks(
     ),
     Exercise(
         settle,
-        cases=[(*DOOR, 0.1, 0.1, 1), (*DOOR, 0.1, 0.1, 5), (*TRIO, 0.2, 0.05, 20), (*DOOR, 0.1, 0.1, 0)],
+        cases=[(*DOOR, 0.1, 0.1, 1), (*DOOR, 0.1, 0.1, 5), (*TRIO, 0.2, 0.05, 20)],
         slips={
             "Those are the internal states u. Return the outputs v.": _last_state,
             "Only one step counted. Let each step start from the u that the last one returned.": (

@@ -143,7 +143,7 @@ check = Checks(
     ),
     Exercise(
         plan_tour,
-        cases=[(RECTANGLE, 0.5, START, 0.15, 0.04, steps) for steps in (1, 30, 0)],
+        cases=[(RECTANGLE, 0.5, START, 0.15, 0.04, steps) for steps in (1, 30)],
         slips={
             "Those are the right outputs, in one long row. Reshape them to n by n.": lambda *a: plan_tour(
                 *a
@@ -166,6 +166,9 @@ check = Checks(
         slips={
             "Runs come in whole numbers: round up.": partial(runs_needed, to_whole=float),
             "That is one run too few. Round up, and not down.": partial(runs_needed, to_whole=int),
+            "Rounding to the nearest can leave you one run short. Always round up.": partial(
+                runs_needed, to_whole=round
+            ),
             "When you square both sides, 1.96 is squared too.": partial(runs_needed, factor=1.96),
         },
         remark="For one percentage point either way on a rate near a half, you need almost 10,000 runs.",

@@ -86,7 +86,7 @@ check = Checks(
         right="b",
         reasons={
             "a": "Detailed balance holds at every temperature above 0. It says where the copies end up, and not when.",
-            "b": "At this temperature a copy needs tens of thousands of sweeps to cross the ridge. The formula "
+            "b": "At this temperature a copy needs something like 100,000 sweeps to cross the ridge. The formula "
             "describes the long run, and cold makes the long run very long.",
             "c": "More copies would measure the same wrong shares more exactly. Each copy is stuck.",
             "d": "Its energy is -1.2, and that of 1100 is -1.5. The copies are there only because we put them there.",
@@ -146,10 +146,8 @@ check = Checks(
             "The state that it returns (nan if that changes from call to call)", _usual_state, 0
         ),
         slips={
-            "You return the last state, and not the lowest that you saw. If you do keep the lowest, keep a copy "
-            "of it, or the next sweep may overwrite it.": partial(
-                anneal, choose=lambda visited, key: visited[-1]
-            ),
+            "You return the last state, and not the lowest that you saw. When a state beats the record, note both "
+            "its energy and a copy of the state.": partial(anneal, choose=lambda visited, key: visited[-1]),
             "You return the start. Either the temperature never changes, or each sweep begins from the start "
             "again, or your energy lacks its half or its biases.": partial(anneal, half=1),
             "You kept the state of highest energy. Check the signs.": partial(anneal, choose=max),

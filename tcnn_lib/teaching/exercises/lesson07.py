@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tcnn_lib.teaching.checks import Checks
-from tcnn_lib.teaching.judges import Exercise, Observation, Question
+from tcnn_lib.teaching.judges import Exercise, Observation, Question, Rule
 
 RATES = np.array([2.5, 3.2, 3.9])
 JACOBIANS = [
@@ -123,6 +123,14 @@ check = Checks(
         observed=Observation("The result", lambda answer, *case: answer(*case), within=1e-3),
         planted=_never_pulled_back,
         slips={"That is the sum. Divide by the number of steps.": lambda *a: twin_exponent(*a) * a[2]},
+        rules=[
+            Rule(
+                "That is right for a few steps, but not for thousands. The twins cannot get further apart than 1, so "
+                "their gap stops growing. Put the twin back at a tiny distance before every step.",
+                lambda answer: abs(answer(4.0, 0.2, 2000) - math.log(2)) < 0.05,
+                lambda r, x, steps: min(twin_exponent(r, x, steps), 20 / steps),
+            )
+        ],
         remark="Pulling the twin back after every step works for any map, even one whose slope you cannot write down. "
         "The library's `map_exponents` does just that.",
     ),

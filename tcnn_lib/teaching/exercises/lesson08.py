@@ -34,11 +34,11 @@ def memory_sweep(h_bar: Any, zeta: Any, W: Any, *, heard: Any = expit, z: float 
     return 0.2 * h_bar + W @ v, 0.9 * zeta - z * v + a
 
 
-def daydream(W: Any, cue: Any, sweeps: int, *, early: bool = False) -> Any:
+def daydream(W: Any, cue: Any, sweeps: int, *, early: bool = False, epsilon: float = 0.1) -> Any:
     states = [(cue, np.zeros(len(cue)))]
     for _ in range(sweeps):
         states.append(memory_sweep(*states[-1], W))
-    return expit(np.sum(states[:-1] if early else states[1:], axis=1) / 0.1)
+    return expit(np.sum(states[:-1] if early else states[1:], axis=1) / epsilon)
 
 
 def best_so_far(lengths: Any) -> Any:
@@ -95,6 +95,9 @@ check = Checks(
             "Divide by epsilon, 0.1, inside the sigmoid.": partial(
                 memory_sweep, heard=lambda u: expit(u / 10)
             ),
+            "That is the single neuron's epsilon, 0.02, which `sigmoid` uses too. Here it is 0.1.": (
+                partial(memory_sweep, heard=lambda u: expit(5 * u))
+            ),
             "The steady input, 4, is missing from zeta.": partial(memory_sweep, a=0),
             "Firing must lower zeta. Subtract 10 times the output.": partial(memory_sweep, z=-10),
             "The output comes from h_bar + zeta, and not from h_bar alone.": (
@@ -109,6 +112,9 @@ check = Checks(
         cases=[(WEIGHTS, CUE, 1), (WEIGHTS, CUE, 4), (WEIGHTS, -CUE, 3)],
         slips={
             "You are one sweep early. Sweep first, and then note the outputs.": partial(daydream, early=True),
+            "Your outputs use the single neuron's epsilon, 0.02, as `sigmoid` does. Here it is 0.1.": (
+                partial(daydream, epsilon=0.02)
+            ),
             "That is only the last sweep. Return the outputs after every sweep, in a list.": (
                 lambda *a: daydream(*a)[-1]
             ),

@@ -95,7 +95,7 @@ check = Checks(
             "Your columns add up to 1. For the rows, sum with axis=1.": lambda table: row_shares(table.T).T,
             "The whole table adds up to 1. Each row should.": lambda table: table / table.sum(),
         },
-        remark="Without keepdims there would have been no error, only a wrong answer.",
+        remark="On a square table, leaving out keepdims raises no error, and gives a wrong answer.",
     ),
     Exercise(
         weighted_sums,
