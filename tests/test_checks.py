@@ -96,7 +96,11 @@ def test_a_right_answer_passes_in_any_ordinary_style(source):
             Status.NEAR_MISS,
             ["largest"],
         ),
-        ("def weighted_sums(W, v, b): return -[1, 2]", Status.ERROR, ["turns a list into an array"]),
+        (
+            "def weighted_sums(W, v, b): return -[1, 2]",
+            Status.ERROR,
+            ["turns a list of numbers into an array"],
+        ),
         ("def predict(w, b, x): return 'on'", Status.WRONG_SHAPE, ["not text"]),
         ("def hebb(patterns): return patterns[9]", Status.ERROR, ["IndexError", "patterns = [[1, -1, 1]"]),
         ("def hebb(patterns): raise KeyboardInterrupt", Status.STOPPED, ["every loop"]),
@@ -161,3 +165,17 @@ def test_the_picture_is_drawn_with_the_students_code_and_only_when_it_passes(cap
     )
     fragile = RECALL.replace("    for _", "    assert len(cue) > 2\n    for _")
     assert "not the large one for the picture" in verdict(SWEEP + fragile, draw).message
+
+
+def test_an_answer_that_writes_into_its_argument_keeps_its_fractions_in_the_picture():
+    def halve(x):
+        x[:] = x / 2
+        return x
+
+    def draw(halve):
+        drawn.extend(halve(np.array([1, 3])))
+        return plots.lines([0, 1], drawn)
+
+    drawn = []
+    assert Checks(Exercise(halve, cases=[(np.ones(2),)], slips={}, remark=""))(halve, draw).correct
+    assert drawn == [0.5, 1.5]

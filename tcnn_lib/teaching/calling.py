@@ -17,8 +17,11 @@ NOT_STARTED = "Write your code in place of the dots, return the result, and run 
 ADVICE = {
     "broadcast|matmul": "Two arrays have shapes that do not fit. Print the .shape of each. Mind the brackets too: "
     "a * B @ c means (a * B) @ c.",
+    "Cannot cast ufunc": "An array of whole numbers cannot take fractions. Make it with np.zeros, or add .astype(float).",
+    "'tuple' object does not support item": "A tuple is a list that cannot be changed. Make a new one, or use list(...).",
     "operand.*'list'|multiply sequence|'list' object has no attribute": "Something here is a list, and is used as an "
-    "array. An earlier step may have returned it. np.array(...) turns a list into an array.",
+    "array. An earlier step may have returned it. np.array(...) turns a list of numbers into an array. "
+    "A list of arrays of different shapes must be handled one array at a time.",
 }
 LIBRARY = Path(__file__).parents[1]
 

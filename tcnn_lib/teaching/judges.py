@@ -18,6 +18,7 @@ from tcnn_lib.teaching.feedback import Answer, Feedback, Status, require
 Case = tuple[Any, ...]
 Parts = list[NDArray[Any]]
 
+REPEATS = 25
 STILL_THERE = (
     "It gives the same results as the faulty function. Find the fault, mend it, and run the cell again."
 )
@@ -111,7 +112,7 @@ class Exercise:
             raise self._first_difference(results)
         for rule in self.rules:
             require(rule.holds(function), rule.complaint)
-        return function
+        return lambda *arguments: function(*map(_like, arguments, self.cases[0]))
 
     def _on_arrays(self, answer: Answer, style: Answer = STYLES[0]) -> Answer:
         def function(*arguments: Any) -> Any:
@@ -137,7 +138,8 @@ class Exercise:
         try:
             parts = self._parts(function, case)
             if any(isinstance(argument, np.random.Generator) for argument in case):
-                require(self._same([parts], [self._parts(function, case)], within=0), OWN_DICE)
+                for _ in range(REPEATS if parts[0].size < REPEATS else 1):  # a few coins can agree by luck
+                    require(self._same([parts], [self._parts(function, case)], within=0), OWN_DICE)
             parts = [
                 part.reshape(()) if shape == () and part.size == 1 else part
                 for part, shape in zip(parts, shapes, strict=True)
@@ -203,6 +205,12 @@ class Exercise:
 
     def _inputs(self, case: Case) -> str:
         return wording.inputs(list(inspect.signature(self.right).parameters), case)
+
+
+def _like(argument: Any, tested: Any) -> Any:
+    """An answer that was tested on floats may write into its argument, and whole numbers would cut its fractions off."""
+    is_floats = isinstance(tested, np.ndarray) and tested.dtype.kind == "f"
+    return np.asarray(argument, dtype=float) if is_floats else argument
 
 
 @dataclass(frozen=True)

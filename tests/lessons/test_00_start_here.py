@@ -39,8 +39,8 @@ class TestStartHere(Lesson):
     @says(
         "It was not luck: the plain descent's typical tour is about twice as long as the chaotic network's.",
         "Tuning the descent closes most of that gap, but not all of it.",
-        "Plain 2-opt comes within 3% of our network's typical tour in a handful of sweeps, and finds "
-        "the very best one about as often.",
+        "The simple 2-opt comes within 3% of our network's typical tour in a handful of sweeps, and "
+        "finds the very best one about as often.",
     )
     def test_it_was_not_luck_and_the_controls_come_close(self, lesson):
         network, plain, tuned, two_opt = (np.nanmedian(runs.costs) for runs in lesson.results.values())

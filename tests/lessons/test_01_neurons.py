@@ -56,7 +56,7 @@ class TestNeurons(BuiltLesson):
         )
 
     @says(
-        "The count usually goes up as well as down, because mending one mistake can cause others.",
+        "In most runs the count sometimes rises, because mending one mistake can cause others.",
         "Yet it reaches zero.",
         "The narrower the gap between the classes, the more corrections it tends to need.",
     )
@@ -97,7 +97,8 @@ class TestNeurons(BuiltLesson):
     @says(
         "Three of the four kinds end in a cycle more often than not.",
         "The fourth came to rest 500 times out of 500.",
-        "So both are needed: the weights must be symmetric, and the neurons must take turns.",
+        "To be *sure* of coming to rest, a network needs both: symmetric weights, and neurons that "
+        "take turns.",
     )
     def test_only_symmetric_networks_in_turn_always_rest(self, lesson):
         *others, symmetric_in_turn = lesson.resting.values()

@@ -115,6 +115,10 @@ class TestBackpropagation(BuiltLesson):
         training, test = (
             np.array([errors[part] for errors in lesson.with_few]) for part in ("training", "test")
         )
-        assert (np.diff(training.mean(axis=0)) < 0).all() and training[:, -1].max() < 0.05
+        assert (
+            (np.diff(training.mean(axis=0)) < 0).all()
+            and training[:, -1].max() < 0.05
+            and training[:, -1].mean() < 0.025
+        )
         assert test[:, -1].mean() > 0.1 and lesson.got_worse > 5
         assert np.array([errors["test"][-2:] for errors in lesson.with_many]) == approx(0.05, abs=0.01)

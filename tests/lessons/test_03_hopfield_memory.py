@@ -138,12 +138,20 @@ class TestHopfieldMemory(BuiltLesson):
         "Real ones have large light and dark areas, which often fall in the same places, and they "
         "overlap by about 0.2.",
         "So $W x^1 = x^1$ exactly.",
+        "Handwritten digits are very alike, and Storkey's rule spoils fewer of their pixels than Hebb's.",
     )
     def test_likeness_ruins_hebbs_rule(self, lesson):
         share = {trial: np.mean(counts) / 9 for trial, counts in lesson.came_back.items()}
         assert share["photographs", "hebb"] < 0.35 and share["shuffled", "hebb"] > 0.75
         assert share["photographs", "projection"] > 0.97
         assert 0.15 < lesson.likeness["photographs"] < 0.3 and lesson.likeness["shuffled"] < 0.07
+        from tcnn_lib import feedforward
+
+        digits = np.where(feedforward.digits()[0][:6] > 0.5, 1, -1)
+        wrong = [
+            np.sum(lesson.recall_each(digits, rule) != digits) for rule in ("hebb", "storkey", "projection")
+        ]
+        assert wrong[0] > wrong[1] >= wrong[2]
         X = lesson.real[0]
         assert X.T @ (np.linalg.inv(X @ X.T) @ (X @ X[0])) == approx(X[0])
 

@@ -49,7 +49,7 @@ class TestContinuousHopfield(BuiltLesson):
 
     @says(
         "On the left, the fork opens just where we predicted.",
-        "Up to a gain of about 1.3, *only the better valley exists*, and every start finds it.",
+        "Up to a gain of about 1.2, *only the better valley exists*, and every start finds it.",
         "At higher gain the worse valley appears too, as a trap.",
     )
     def test_soft_neurons_smooth_a_trap_away(self, lesson):

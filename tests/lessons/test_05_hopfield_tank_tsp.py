@@ -111,7 +111,7 @@ class TestHopfieldTank(BuiltLesson):
         "In nearly all of those runs some city has an output below ½, and it still counts as on "
         "because it is above the mean.",
     )
-    def test_good_tours_lie_at_the_edge_of_failure(self, lesson):
+    def test_shorter_tours_cost_failed_runs(self, lesson):
         valid, lengths = [one.value for one in lesson.valid_rates], np.array(lesson.mean_lengths)[:, 0]
         assert valid[:2] == [1, 1] and valid[3] > valid[4] > valid[5] > valid[6]
         heavy = lesson.by_weight[-1]
@@ -174,7 +174,8 @@ class TestHopfieldTank(BuiltLesson):
 
     @says(
         "The shorter tour lies lower, but every way to it leads over a ridge.",
-        "So inside the safe bound every tour is a local minimum, however bad it is.",
+        "Section 5 showed that this holds for every tour, however bad: inside the safe bound, each is"
+        " a local minimum.",
     )
     def test_a_ridge_lies_between_two_tours(self, lesson):
         assert lesson.easiest[-1] < lesson.easiest[0] and all(way[1] > way[0] + 0.3 for way in lesson.ways)
@@ -185,9 +186,13 @@ class TestHopfieldTank(BuiltLesson):
     @says(
         "On ten cities, fewer than one run in four gives a tour, and hardly any gives the best one.",
         "On thirty cities, none of our runs gives a tour, so we could not confirm the textbook's report.",
+        "So most failed runs have a city twice.",
+        "Even on five cities, many runs fail.",
     )
     def test_the_experiment_of_1985_mostly_fails(self, lesson):
-        _, ten, thirty = lesson.sizes.values()
+        five, ten, thirty = lesson.sizes.values()
+        assert five.valid.mean() < 0.7
+        assert np.mean(["a city has several positions" in rules for rules in ten.broken if rules]) > 0.7
         assert 0.08 < ten.valid.mean() < 0.25 and ten.optimal.mean() < 0.02 and not thirty.valid.any()
 
     @says(

@@ -82,7 +82,7 @@ class TestStochasticMachines(BuiltLesson):
         assert np.exp(1.2 / np.array([0.5, 0.1])) == approx([11, 160_000], rel=0.02)
 
     @says(
-        "A steady temperature works well only near 0.2 to 0.25.",
+        "A steady temperature works best near 0.2 to 0.25.",
         "Annealing does about as well as the best steady temperature, and we did not have to know "
         "which one that was.",
     )
@@ -133,7 +133,8 @@ class TestStochasticMachines(BuiltLesson):
         "The heavy tails do not help here: the Cauchy machine is behind the other two noisy ones.",
         "Plain mean field is far behind softassign.",
         "It and the Cauchy machine also sometimes find no tour, as the bars on the right show.",
-        "Ten short descents come within about 1%, with no heat at all, and beat both of those two.",
+        "Ten short descents come within about 1%, with no heat at all, and beat the Cauchy machine "
+        "and plain mean field.",
         "The Boltzmann machine is still ahead, as the paired difference above the figure shows, but "
         "only by about a point.",
     )
@@ -159,8 +160,8 @@ class TestStochasticMachines(BuiltLesson):
         assert valid["softassign"] > 0.97 and gap["softassign"] < 0.5
 
     @says(
-        "Each of the three comes within 1% from its own best start, and the logarithmic and fast ones"
-        " fail badly from a wrong one.",
+        "Each of the three comes within 1% from its own best start, and from a wrong one, the "
+        "logarithmic and fast ones do not even find a tour in every run.",
         "All three winners spend most of their sweeps between $T = 0.1$ and 0.3.",
     )
     def test_every_schedule_works_from_the_right_start(self, lesson):

@@ -102,7 +102,10 @@ class TestChaoticNeurons(BuiltLesson):
         assert [state[100 + black].min() for state in states[1:4]] == approx([-6, -11.4, -16.3], abs=0.06)
         assert lesson.overlaps(expit((states[4][:100] + states[4][100:]) / 0.1))[0] < 0.3
 
-    @says("The heart's negative comes next, since it needs just the neurons that have rested.")
+    @says(
+        "After a few mixed sweeps comes the heart's negative, since it needs just the neurons that "
+        "have rested."
+    )
     def test_the_negative_comes_next(self, lesson, solved):
         m = lesson.overlaps(lesson.dreams[0, :12])[:, 0]
         assert m[1] > 0.95 and m.min() < -0.8
@@ -112,8 +115,8 @@ class TestChaoticNeurons(BuiltLesson):
 
     @says(
         "Without fatigue, the network stays with the heart.",
-        "With it, the network visits three or four pictures, and its exponent is positive: this is chaos.",
-        "But the steep network wanders just as widely, with a *negative* exponent.",
+        "With it, the network visits nearly all the pictures, and its exponent is positive: this is chaos.",
+        "But the steep network wanders almost as widely, with a *negative* exponent.",
     )
     def test_the_wandering_comes_from_the_fatigue(self, lesson):
         tired, rested, steep = lesson.visits.values()
@@ -121,7 +124,7 @@ class TestChaoticNeurons(BuiltLesson):
         assert min(lesson.largest["tired"]) > 0 > max(lesson.largest["tired, steep"])
 
     @says(
-        "The exponent is positive, so this is chaos.",
+        "The exponent, in the title on the right, is positive, so this is chaos.",
         "At most sweeps it is no tour at all, even if the map on the left lacks only one detail.",
         "The network finds short tours again and again, and throws each one away.",
     )

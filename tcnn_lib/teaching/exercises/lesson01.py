@@ -67,6 +67,9 @@ check = Checks(
             "The bias is part of the net input: divide it by epsilon too.": (
                 lambda X, w, b, e: expit(X @ w / e + b)
             ),
+            "Put brackets round the whole net input before you divide it.": lambda X, w, b, e: expit(
+                X @ w + b / e
+            ),
             "Your output falls as the net input rises. Check the sign.": (
                 lambda X, w, b, e: graded_neuron(X, w, b, -e)
             ),
@@ -141,8 +144,8 @@ check = Checks(
             "a": "That may be so, but we cannot know it yet. The theorem promises an end, and does not say that it "
             "comes within 1,000 epochs.",
             "b": "Only if a separating line exists. For XOR none does, and the corrections go on for ever.",
-            "c": "A narrow gap needs very many corrections, and no gap needs endlessly many. From the outside, "
-            "the two can look alike for a long time.",
+            "c": "A narrow gap needs very many corrections. If no line separates the classes, they never end. "
+            "From the outside, the two can look alike for a long time.",
             "d": "Starting from zero, halving every correction halves w and b together. Every net input keeps its "
             "sign, so the neuron makes exactly the same mistakes.",
         },

@@ -104,6 +104,11 @@ check = Checks(
             "Every slope is 0, so both calls saw the same numbers. `up = w` makes no copy: use w.copy().": (
                 lambda f, w, s: 0 * w
             ),
+            "One nudge is still there when you make the next. Start each from a fresh copy of w.": (
+                lambda f, w, s: [
+                    numerical_gradient(f, w - s * (np.arange(len(w)) < i), s)[i] for i in range(len(w))
+                ]
+            ),
             "You nudged only one way. Nudging both ways is far more accurate.": (
                 lambda f, w, s: [(f(w + nudge) - f(w)) / s for nudge in s * np.eye(len(w))]
             ),
@@ -221,6 +226,7 @@ check = Checks(
         ],
         slips={
             "You peeked: the mean and the spread must come from `training`.": lambda n, t: standardise(n, n),
+            "The spread must come from `training` too.": lambda n, t: (n - t.mean(0)) / n.std(0),
             "Each column needs its own mean and spread. Use axis=0.": lambda n, t: (n - t.mean()) / t.std(),
             "Divide by the standard deviation, not the variance.": lambda n, t: (n - t.mean(0)) / t.var(0),
         },

@@ -102,6 +102,7 @@ check = Checks(
         cases=[(1.0, 1.0), (2.0, 3.0), (0.5, 0.2)],
         slips={
             "The sigmoid's steepest slope is 1/(4 epsilon), not 1/epsilon.": lambda w, tau: w * tau,
+            "That is the answer for tau = 1. The leak is the lead divided by tau.": lambda w, tau: w / 4,
             "A longer tau is a weaker leak, so it should raise the answer.": lambda w, tau: w / tau / 4,
         },
         remark="Stronger weights act just like a higher gain.",

@@ -156,6 +156,9 @@ check = Checks(
             "Eigenvalues may be complex. Use their whole size, and not only the real part.": (
                 partial(is_stable, size=lambda values: abs(values.real))
             ),
+            "Take the sizes first, and then the largest of them.": (
+                lambda J: abs(np.linalg.eigvals(J).max()) < 1
+            ),
             "It is the eigenvalues that decide, and not the entries.": lambda J: abs(J).max() < 1,
             "One shrinking direction is not enough. All must shrink.": lambda J: (
                 abs(np.linalg.eigvals(J)).min() < 1

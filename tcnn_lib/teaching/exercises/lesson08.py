@@ -146,6 +146,7 @@ check = Checks(
                 (rate - 1) / 2
             ),
         },
-        remark="For an exponent of ln 2, that is a coupling of 0.5.",
+        remark="For an exponent of ln 2, that is a coupling of 0.5. The two maps in the figure differ a little, "
+        "so they need more before they count as close.",
     ),
 )
