@@ -115,12 +115,13 @@ class TestChaoticNeurons(BuiltLesson):
 
     @says(
         "Without fatigue, the network stays with the heart.",
-        "With it, the network visits nearly all the pictures, and its exponent is positive: this is chaos.",
+        "With it, the network visits all four pictures in nearly every run, and its exponent is "
+        "positive: this is chaos.",
         "But the steep network wanders almost as widely, with a *negative* exponent.",
     )
     def test_the_wandering_comes_from_the_fatigue(self, lesson):
         tired, rested, steep = lesson.visits.values()
-        assert min(tired) >= 3 and max(rested) == 1 and min(steep) >= 3
+        assert np.mean(tired == 4) >= 0.85 and max(rested) == 1 and min(steep) >= 3
         assert min(lesson.largest["tired"]) > 0 > max(lesson.largest["tired, steep"])
 
     @says(

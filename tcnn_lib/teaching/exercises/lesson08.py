@@ -34,6 +34,12 @@ def memory_sweep(h_bar: Any, zeta: Any, W: Any, *, heard: Any = expit, z: float 
     return 0.2 * h_bar + W @ v, 0.9 * zeta - z * v + a
 
 
+def _sweep_in_turn(h_bar: Any, zeta: Any, W: Any) -> Any:
+    for i in range(len(W)):
+        h_bar[i], zeta[i] = (part[i] for part in memory_sweep(h_bar, zeta, W))
+    return h_bar, zeta
+
+
 def daydream(W: Any, cue: Any, sweeps: int, *, early: bool = False, epsilon: float = 0.1) -> Any:
     states = [(cue, np.zeros(len(cue)))]
     for _ in range(sweeps):
@@ -98,6 +104,7 @@ check = Checks(
             "That is the single neuron's epsilon, 0.02, which `sigmoid` uses too. Here it is 0.1.": (
                 partial(memory_sweep, heard=lambda u: expit(5 * u))
             ),
+            "Find all the outputs first. Here the neurons move together, and do not take turns.": _sweep_in_turn,
             "The steady input, 4, is missing from zeta.": partial(memory_sweep, a=0),
             "Firing must lower zeta. Subtract 10 times the output.": partial(memory_sweep, z=-10),
             "The output comes from h_bar + zeta, and not from h_bar alone.": (
@@ -115,6 +122,9 @@ check = Checks(
             "Your outputs use the single neuron's epsilon, 0.02, as `sigmoid` does. Here it is 0.1.": (
                 partial(daydream, epsilon=0.02)
             ),
+            "All your rows are one array. Make a new one in each sweep, or append a copy.": (
+                lambda W, cue, sweeps: daydream(W, cue, sweeps)[-1:].repeat(sweeps, axis=0)
+            ),
             "That is only the last sweep. Return the outputs after every sweep, in a list.": (
                 lambda *a: daydream(*a)[-1]
             ),
@@ -122,7 +132,7 @@ check = Checks(
                 lambda W, cue, sweeps: daydream(W, cue, 1).repeat(sweeps, axis=0)
             ),
         },
-        remark="That is your memory, daydreaming. Its pictures may soon differ from ours: section 4 says why.",
+        remark="That is your memory, daydreaming. Compare it with the picture at the top of the lesson.",
     ),
     Exercise(
         best_so_far,
