@@ -89,13 +89,18 @@ def present(page):
 
 def go_to(page, code):
     """Select the cell that holds this text, which brings it into view."""
-    page.evaluate(
+    page.wait_for_function(  # after a reload, the notebook is there before its cells are
+        "code => jupyterapp.shell.currentWidget.content.widgets.some(c => c.model.sharedModel.source.includes(code))",
+        arg=code,
+    )
+    number = page.evaluate(
         """async code => { const notebook = jupyterapp.shell.currentWidget.content;
-            notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.sharedModel.source.includes(code));
-            await notebook.scrollToItem(notebook.activeCellIndex, "start") }""",
+            const number = notebook.widgets.findIndex(c => c.model.sharedModel.source.includes(code));
+            notebook.activeCellIndex = number;
+            await notebook.scrollToItem(number, "start");
+            return number }""",
         code,
     )
-    number = page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex")
     return current(page).locator(f".jp-Cell[data-windowed-list-index='{number}']")
 
 

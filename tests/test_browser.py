@@ -70,7 +70,9 @@ def test_the_first_instruction_shows_the_race_and_a_syntax_error_does_not_stop_r
     with jupyter_lab(tmp_path) as page:
         page.set_viewport_size({"width": 1366, "height": 650})  # what a browser leaves of a laptop's screen
         lesson = when_ready(page, "00_start_here.ipynb")
-        expect(lesson.get_by_text("Click on the picture below, and press Ctrl+Enter.")).to_be_in_viewport()
+        expect(
+            lesson.locator("strong", has_text="Click on the picture below, and press Ctrl+Enter.")
+        ).to_be_in_viewport()
         lesson.locator(".jp-RenderedImage img").first.click()
         page.keyboard.press("Control+Enter")
         race, play = lesson.locator("img.widget-image").first, lesson.locator(".widget-play button").first
@@ -85,5 +87,5 @@ def test_the_first_instruction_shows_the_race_and_a_syntax_error_does_not_stop_r
         page.keyboard.press("Control+a")
         page.keyboard.insert_text("def tour_length(order, d)\n    return 0")
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         expect(go_to(page, "def solve_mine").locator("button.widget-upload")).to_be_visible()
