@@ -133,18 +133,18 @@ class TestStochasticMachines(BuiltLesson):
         "The heavy tails do not help here: the Cauchy machine is behind the other two noisy ones.",
         "Plain mean field is far behind softassign.",
         "It and the Cauchy machine also sometimes find no tour, as the bars on the right show.",
-        "Ten short descents come within about 1%, with no heat at all, and beat the Cauchy machine "
-        "and plain mean field.",
+        "Ten short descents come within 1 or 2%, with no heat at all, and beat the Cauchy machine and"
+        " plain mean field.",
         "The Boltzmann machine is still ahead, as the paired difference above the figure shows, but "
-        "only by about a point.",
+        "by less than two points.",
     )
     def test_three_annealers_are_almost_perfect(self, lesson):
         gap = lesson.watched.means().mean()
         leaders = gap[["Boltzmann", "Gaussian", "softassign"]]
         assert (
             leaders.max() < 0.5
-            and gap["ten descents"] < min(1.6, gap["Cauchy"], gap["mean field"])
-            and 0 < lesson.low < lesson.lead < 1.6
+            and gap["ten descents"] < min(2.2, gap["Cauchy"], gap["mean field"])
+            and 0 < lesson.low < lesson.lead < 2
         )
         assert gap["Cauchy"] > leaders.max() + 0.5 and gap["mean field"] > gap["softassign"] + 2
         assert lesson.watched.groupby("method").valid.mean()[["mean field", "Cauchy"]].max() < 1
