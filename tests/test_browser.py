@@ -21,6 +21,8 @@ def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(
             expect(picture).not_to_have_attribute("src", source)
         lesson.locator(".widget-play button").first.click()
         assert picture.screenshot() != before
+        lesson.locator(".noUi-handle").first.press("Home")  # the film stopped wherever it had got to
+        expect(lesson.locator(".widget-readout").first).to_have_text("0")
 
         upload(page, lesson, saved("name,x,y\nA,0,0\nB,3\nC,1,1\nD,2,1"))
         expect(lesson.get_by_text("cities.csv: line 3")).to_be_visible()
@@ -41,7 +43,7 @@ def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(
         expect(slide.locator(".jp-InputArea")).to_be_hidden()
         expect(picture).to_be_in_viewport(ratio=1)
         source = picture.get_attribute("src")
-        slide.locator(".noUi-base").first.click(position={"x": 3, "y": 2})
+        slide.locator(".noUi-base").first.click()
         expect(picture).not_to_have_attribute("src", source)
 
 
