@@ -105,6 +105,7 @@ SHARED = "it defines the moves, which all the searches share"
 UNIT = "it only sets a unit, which the other settings make up for"
 CHAOTIC = "held in the chaotic range on purpose"
 PAPER = "it is the paper's value. Left free, it runs to the end of its range, where the neuron is another one"
+FORGOTTEN = "the chaos at the start of a run forgets it"
 VARIANT = "it chooses another rule, and does not tune this one"
 
 PLANS = {
@@ -118,7 +119,7 @@ PLANS = {
             "beta": (0.0003, 0.0033),
             "cost_weight": (0.35, 1.4),
         },
-        {"epsilon": UNIT},
+        {"epsilon": UNIT, "spread": FORGOTTEN},
         maps_up_to_fifty,
     ),
     "NoisyChenAihara": Plan(
@@ -133,7 +134,7 @@ PLANS = {
             "noise_beta": (0.001, 0.016),
             "cost_weight": (0.22, 1.0),
         },
-        {"epsilon": UNIT},
+        {"epsilon": UNIT, "spread": FORGOTTEN},
     ),
     "HopfieldTank": Plan(
         rules.HopfieldTank,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tcnn_lib.core.validation import require_number
 from tcnn_lib.dynamics.base import LARGEST_SETTING, SMALLEST_SETTING, Graded, State
@@ -79,6 +80,7 @@ class ChenAihara(SelfInhibiting):
     i0:           the output towards which the self-feedback pushes.
     z0:           the first strength of the self-feedback z, which causes the chaos.
     beta:         the share of z that is lost in each sweep. Smaller cools more slowly, and takes longer.
+    spread:       each u starts at random between -spread and spread. With epsilon, every output starts undecided.
     cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more
                   valid runs, and higher gives cheaper ones.
     """
@@ -89,6 +91,7 @@ class ChenAihara(SelfInhibiting):
     i0: float = 0.707
     z0: float = 0.11
     beta: float = 0.000995
+    spread: float = 1.0
 
     cost_weight: float = 0.702
 
@@ -96,6 +99,10 @@ class ChenAihara(SelfInhibiting):
         super().__post_init__()
         require_number("z0", self.z0, at_least=0, at_most=LARGEST_SETTING)
         require_decay_rate("beta", self.beta)
+        require_number("spread", self.spread, above=0, at_most=LARGEST_SETTING)
+
+    def random_start(self, neurons: int, rng: np.random.Generator) -> NDArray[np.float64]:
+        return self.spread * super().random_start(neurons, rng)
 
     @property
     def cooling_sweeps(self) -> int | None:
@@ -119,6 +126,7 @@ class NoisyChenAihara(ChenAihara):
     i0:           the output towards which the self-feedback pushes.
     z0:           the first strength of the self-feedback z, which causes the chaos.
     beta:         the share of z that is lost in each sweep. Smaller cools more slowly, and takes longer.
+    spread:       each u starts at random between -spread and spread. With epsilon, every output starts undecided.
     noise0:       the first amplitude A of the noise.
     noise_beta:   the share of A that is lost in each sweep.
     cost_weight:  what a large cost weighs against one broken rule, when `solve` builds the energy. Lower gives more

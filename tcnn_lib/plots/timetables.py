@@ -51,10 +51,18 @@ ROW_INCHES, LETTER_PIXELS, LEGEND_LETTERS = 0.21, 5, 110
 LONGEST_TAG = 3
 
 
-def gantt(schedule: Schedule, *, marked: Sequence[int] = (), ax: Axes | None = None, **settings: Any) -> Axes:
+def gantt(
+    schedule: Schedule,
+    *,
+    marked: Sequence[int] = (),
+    codes: bool = False,
+    ax: Axes | None = None,
+    **settings: Any,
+) -> Axes:
     """A row per machine, and a bar per operation, labelled with its job. `marked` operations get a thick edge.
 
     A bar too short for its job's name has the job's letter, and the legend gives each job's letter and colour.
+    With `codes`, a bar is labelled with its job, step and machine, such as 122.
     """
     shop = schedule.shop
     names = drawable_labels(shop.job_names)
@@ -67,7 +75,7 @@ def gantt(schedule: Schedule, *, marked: Sequence[int] = (), ax: Axes | None = N
             height=max(3.8, 1.1 + ROW_INCHES * rows) + needs_legend * 0.22 * -(-len(keys) // columns)
         )[1]
     settings.setdefault("title", f"makespan {format_cost(schedule.makespan)}")
-    timetable(shop, schedule.times, marked=marked, ax=ax, **settings)
+    timetable(shop, schedule.times, marked=marked, codes=codes, ax=ax, **settings)
     ax.set_title(font_note([*shop.job_names, *shop.machine_names]), loc="right", fontsize=8, color=GREY)
     if needs_legend:
         swatches = [Patch(**_look(job)) for job in range(len(keys))]

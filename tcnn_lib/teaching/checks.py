@@ -3,19 +3,30 @@
 import inspect
 from collections.abc import Iterator, Mapping
 from types import CodeType
-from typing import Any
+from typing import Any, Protocol
 
 from tcnn_lib.plots.canvas import show
 from tcnn_lib.teaching.calling import require_readable
 from tcnn_lib.teaching.feedback import Answer, Feedback, Status
-from tcnn_lib.teaching.judges import Exercise, Question
 from tcnn_lib.widgets import Explorer
+
+
+class Judge(Protocol):
+    """`judge` raises Feedback, or returns the function that passed."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def remark(self) -> str: ...
+
+    def judge(self, answer: Answer) -> Answer: ...
 
 
 class Checks:
     """The judges of one lesson. Call it with the function that an exercise asked for."""
 
-    def __init__(self, *judges: Exercise | Question) -> None:
+    def __init__(self, *judges: Judge) -> None:
         self.judges = {judge.name: judge for judge in judges}
 
     def __call__(self, answer: Answer, draw: Answer | None = None) -> Feedback:

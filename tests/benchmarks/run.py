@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # before NumPy counts the cores; kernels inherit it
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path[:0] = [str(Path(__file__).parents[1] / folder) for folder in (".", "lessons")]
 
 
 def main():
@@ -18,6 +18,7 @@ def main():
     import kernel_speed
     import lesson_budgets
     import lesson_rivals
+    import network_contest
     import own_quality
     import shop_quality
     import tour_quality
@@ -37,6 +38,7 @@ def main():
         "published-problems": own_quality.published,
         "grading": grading_speed.measure,
         "lesson-rivals": lesson_rivals.measure,
+        "network-contest": network_contest.measure,
         "lessons": lambda: lesson_budgets.measure(arguments.lessons),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,190 +1,202 @@
-from dataclasses import replace
-
 import numpy as np
-from every_lesson import Lesson, says
+from every_lesson import BuiltLesson, says
 from pytest import approx
 
-from tcnn_lib import chaos, minimise, tsp
-from tcnn_lib.dynamics import HopfieldTank
+from tcnn_lib import chaos, tsp
 
 
-def broken(lesson, limit=None, **changes):
-    rule = replace(lesson.tcnn, **changes)
-    return tsp.solve(lesson.ten, rule, distance_weight=1, runs=64, seed=lesson.SEED, max_sweeps=limit)
+def per_cent(estimate):
+    return 100 * estimate[2]
 
 
-def period(lesson, z):
-    """Of the lone neuron's orbit, or None if it is longer than 50."""
-    v = lesson.f(lesson.neuron_orbit(z, 3000)[-200:])
-    return next((lag for lag in range(1, 51) if np.allclose(v[lag:], v[:-lag], atol=1e-4)), None)
-
-
-class TestTransientChaos(Lesson):
+class TestTransientChaos(BuiltLesson):
     number = "09"
 
-    @says(
-        r"But $\varepsilon = 0.004$ makes $f$ very steep, and the output jumps to $0.95$.",
-        r"That is far too high, so $u$ falls to $0.0108 - 0.08 \times 0.30 = -0.013$, and the output crashes to $0.03$.",
-        "The code agrees with our hand calculation.",
-    )
-    def test_the_neuron_by_hand(self, lesson):
-        u = lesson.neuron_orbit(0.08, 2)
-        assert u.round(3).tolist() == [0, 0.012, -0.013] and lesson.f(u).round(2).tolist() == [
-            0.5,
-            0.95,
-            0.03,
-        ]
+    @says("A haze of possible legs condenses into one tour, and it is the shortest of all 181,440.")
+    def test_the_haze_becomes_the_best_tour(self, lesson):
+        assert [tsp.decode(lesson.ten, lesson.one_run.at(t)) for t in (40, 140, 320)] == [None] * 3
+        assert tsp.decode(lesson.ten, lesson.one_run.at(600)).length == approx(2.690671)
+
+    @says("The code agrees with our table.")
+    def test_the_first_steps_by_hand(self, lesson):
+        assert lesson.lone_orbit([0.08] * 3) == approx([0, 0.012, -0.013], abs=5e-4)
+        assert lesson.f(lesson.lone_orbit([0.08] * 3)) == approx([0.5, 0.953, 0.03], abs=4e-3)
 
     @says(
-        "At 0.075 the orange orbit never repeats, though 0.08 happens to lie in a calm window.",
+        "At 0.075 the orbit never repeats.",
         "At 0.045 it alternates between two values.",
         "At 0.03 it rests on one, close to the dotted line at $I_0$.",
+        "(At 0.08 a lone neuron happens to be in a calm window, like those of the logistic map.)",
     )
-    def test_the_neuron_calms_in_stages(self, lesson):
-        assert lesson.neuron_exponent(0.075) > 0 > lesson.neuron_exponent(0.08)
-        assert [period(lesson, z) for z in (0.075, 0.045, 0.03)] == [None, 2, 1]
-        assert lesson.f(lesson.neuron_orbit(0.03, 260)[-1]) == approx(lesson.i0, abs=0.02)
+    def test_the_chaos_ends_in_stages(self, lesson):
+        def values(z):
+            return np.unique(lesson.f(lesson.lone_orbit([z] * 900)[800:]).round(4))
+
+        assert lesson.lone_exponent(0.075) > 0.1 > 0 > lesson.lone_exponent(0.08) and len(values(0.075)) > 50
+        assert len(values(0.045)) == 2 and values(0.03) == approx([0.65], abs=0.02)
 
     @says(
+        "The cloud gathers into four branches, then two, then one: these are **reverse bifurcations**.",
         "It is positive only for $z$ above about 0.06, and even there calm windows interrupt it.",
-        "The last two branches meet near it, so the bound was a close one.",
+        "The last two branches meet near it, so the limit was a close one.",
     )
-    def test_where_the_chaos_and_the_branches_end(self, lesson):
-        exponents = lesson.neuron_exponent(lesson.z_decay)
-        assert lesson.z_decay[exponents > 0.01].min() == approx(0.06, abs=0.005)
-        assert exponents[lesson.z_decay > 0.065].min() < 0
-        assert [period(lesson, z) for z in (0.035, 0.0304)] == [2, 1]
-
-    @says("Our code has found the shortest of the three tours.")
-    def test_our_code_solves_four_cities(self, lesson):
-        assert tsp.decode(lesson.four, lesson.ours[-1].reshape(4, 4)).length == approx(1.3418, abs=1e-4)
-
-    @says("On the right, the two programs agree at first, and then drift completely apart.")
-    def test_rounding_parts_two_programs(self, lesson):
-        assert lesson.difference[:16].max() < 1e-3 and lesson.difference.max() > 0.5
-
-    @says("Only near sweep 370 does the blur sharpen into a tour.")
-    def test_the_tour_appears_late(self, lesson):
-        first = next(t for t, v in enumerate(lesson.ten_run.v) if tsp.decode(lesson.ten, v))
-        assert first == approx(370, abs=40)
+    def test_reverse_bifurcations(self, lesson):
+        periods = [
+            len(np.unique(lesson.lone_orbit([z] * 1100)[1000:].round(6)))
+            for z in (0.057, 0.045, 0.034, 0.032)
+        ]
+        assert periods == [4, 2, 2, 1]
+        assert lesson.fading[lesson.fading_exponents > 0.01].min() == approx(0.06, abs=0.003)
+        assert lesson.fading_exponents[lesson.fading > 0.063].min() < 0
 
     @says(
-        "Even the fastest cooling finds the best of the 181,440 tours in more than 97% of runs.",
-        "The two slowest almost never miss, and pay for that in sweeps.",
-        "On the classic ten cities it finds the best tour almost every time.",
+        "So the neuron turns off, and the push from its own self-feedback is about three times that "
+        "from all the others."
     )
-    def test_every_cooling_rate_is_reliable(self, lesson):
-        optimal = [runs.optimal.mean() for runs in lesson.by_beta.values()]
-        assert min(optimal) > 0.97 and min(optimal[2:]) > 0.99
-        assert np.all(np.diff([runs.sweeps.mean() for runs in lesson.by_beta.values()]) > 0)
-
-    @says("Compare that with lesson 05, where descent missed it in most runs.")
-    def test_descent_mostly_misses(self, lesson):
-        assert tsp.solve(lesson.ten, HopfieldTank(), runs=100, seed=lesson.SEED).optimal.mean() < 0.5
+    def test_one_update_by_hand(self, lesson, solved):
+        assert lesson.f(0.01) == approx(0.92, abs=0.005) and solved.new_state(
+            0.01, 0.92, -0.5, 0.08
+        ) == approx(-0.0201)
+        assert lesson.f(-0.0201) < 0.01 and approx(3, abs=0.2) == 0.0216 / 0.0075
+        start = lesson.one_run.u[0].ravel().astype(float)
+        ours = solved.tcnn_run(start, lesson.ten_W, lesson.ten_b, 0.08, 0.003, 12)
+        assert np.array(ours) == approx(lesson.one_run.v[1:13].reshape(12, 100), abs=1e-2)
 
     @says(
-        "Either change is ruinous.",
-        r"From $z_0 = 0.03$ most runs miss the best tour, and so do most runs from $z_0 = 0.08$ with $\beta = 0.05$.",
+        "For about 200 sweeps the energy jumps about, and the grid flickers.",
+        "Then the curve is smooth, but the grid is a blur, in which each city is spread over several "
+        "positions.",
+        "Between sweeps 320 and 420 the blur sharpens into a tour, which stays.",
     )
-    def test_weak_feedback_or_fast_cooling_is_ruinous(self, lesson):
-        assert broken(lesson, z0=0.03, beta=0.005).optimal.mean() < 0.2
-        assert broken(lesson, beta=0.05).optimal.mean() < 0.2
-
-    @says(
-        "But now try $z_0 = 0.03$ with the slowest cooling: most runs succeed again.",
-        "What the network needs is *time* to forget its random start before it chooses, and either strong "
-        "feedback or slow cooling gives it that.",
-    )
-    def test_time_mends_it(self, lesson):
-        assert broken(lesson, z0=0.03, beta=0.001, limit=700).optimal.mean() > 0.5
-        assert "optimal 100%" in lesson.break_it.draw(z0=0.12, beta=0.001).get_title()
-
-    @says("At $z_0 = 0$, which is plain descent, most runs give no tour at all.")
-    def test_no_feedback_gives_no_tour(self, lesson):
-        assert broken(lesson, z0=0).valid.mean() < 0.5
-
-    @says("Noise fills the plane.", "The chaotic set is more than a curve, and much less than an area.")
-    def test_the_chaotic_set_is_thin(self, lesson):
-        assert list(lesson.counts) == ["chaos: dimension 1.4", "noise: dimension 2.0"]
-
-    @says(
-        "As $z$ falls, the set shrinks from about half of the 100 dimensions to a single point.",
-        "The last column says otherwise: it wanders among *blurs* of tours, and visits no tour at all.",
-    )
-    def test_the_set_shrinks_and_holds_no_tour(self, lesson):
-        strong, weak = (
-            chaos.lyapunov_dimension(
-                chaos.network_exponents(lesson.ten_energy, lesson.tcnn, z, seed=lesson.SEED)
-            )
-            for z in (0.08, 0.035)
+    def test_three_acts(self, lesson):
+        jumps = np.abs(np.diff(lesson.one_run.energy))
+        assert (
+            jumps[50:150].mean() > 0.3 and jumps[260:310].mean() < 0.03 and lesson.one_run.at(280).max() < 0.7
         )
-        assert strong == approx(50, abs=10) and weak < 0.5
-        for z in (0.08, 0.06, 0.05, 0.035):
-            held = replace(lesson.tcnn, z0=z, beta=0)
-            runs = minimise(lesson.ten_energy, held, runs=3, seed=lesson.SEED, max_sweeps=500, trace=True)
-            assert not any(tsp.decode(lesson.ten, v) for trace in runs.traces for v in trace.v[1:])
+        is_tour = ~np.isnan(tsp.tour_lengths(lesson.ten, lesson.one_run.v))
+        assert 320 < is_tour.argmax() < 420 and is_tour[420:].all()
 
     @says(
-        "None of the four exponents is above zero, where full steps gave up to +0.4.",
-        "So we find no sign of chaos in quarter steps.",
+        "Even the fastest cooling finds the best of the 181,440 tours in more than 95% of runs, where"
+        " the descent misses it in most.",
+        "The two slowest hardly ever miss.",
     )
-    def test_quarter_steps_are_calm(self, lesson):
-        assert max(lesson.exponents) < 0.005
-        full = chaos.network_exponents(lesson.ten_energy, lesson.tcnn, 0.08, count=1, seed=lesson.SEED)
-        assert full[0] == approx(0.4, abs=0.1)
+    def test_the_triumph(self, lesson):
+        descent, *by_beta = (runs.optimal.mean() for runs in lesson.results.values())
+        assert descent < 0.5 and min(by_beta) > 0.95 and min(by_beta[2:]) > 0.993
 
     @says(
-        "Yet they find the best tour in over 90% of runs, where $z = 0$ almost never does.",
-        "**Most of the gain comes from the fading bowl.**",
+        "Either change is ruinous: most runs then miss the best tour.",
+        "At $z_0 = 0$, which is a plain descent, most runs give no tour at all.",
     )
-    def test_the_bowl_does_most_of_the_work(self, lesson):
-        assert lesson.on_ten["z = 0"].optimal.mean() < 0.01
-        assert lesson.on_ten["quarter steps"].optimal.mean() > 0.9
+    def test_either_change_is_ruinous(self, lesson):
+        assert (
+            max(lesson.short_runs(0.03, 0.005).optimal.mean(), lesson.short_runs(0.08, 0.1).optimal.mean())
+            < 0.5
+        )
+        assert lesson.short_runs(0, 0.005).valid.mean() < 0.5
 
     @says(
-        "The full steps add the last few points, and that gap is real: the intervals do not overlap.",
-        "Synchronous updates lose a few points too.",
+        "With full steps the network is chaotic down to about $z = 0.05$.",
+        "With quarter steps we find no chaos at all.",
     )
-    def test_full_steps_in_turn_add_a_few_points(self, lesson):
-        optimal = {name: runs.optimal_rate for name, runs in lesson.on_ten.items()}
-        assert max(optimal["quarter steps"].high, optimal["synchronous"].high) < optimal["TCNN"].low
+    def test_the_twin_is_calm(self, lesson):
+        full, quarter = np.transpose(list(lesson.largest.values()))
+        assert full[:3].min() > 0.05 and full[3] < 0.01 and quarter.max() < 0.02
+
+    @says(
+        "With no chaos, the twin still finds the best tour in over 90% of runs.",
+        "But the TCNN leads by some six points, and the two intervals do not overlap.",
+    )
+    def test_the_twin_is_a_little_behind(self, lesson):
+        chaotic, calm = (runs.optimal_rate for runs in lesson.first_try.values())
+        assert (
+            per_cent(calm) > 90
+            and per_cent(chaotic) - per_cent(calm) == approx(6, abs=2)
+            and chaotic[3] > calm[4]
+        )
+
+    @says("It is not: the twin's bowl is far flatter.")
+    def test_the_twin_was_cooled_too_fast(self, lesson, solved):
+        wanted = lesson.bowl_depth(0.9, 0.015, 0.08, 0.003, 100)
+        assert lesson.bowl_depth(*lesson.twin_settings(0.9, 0.015, 0.08, 0.003, 0.25), 400) < wanted / 2
+        assert lesson.bowl_depth(*solved.twin_settings(0.9, 0.015, 0.08, 0.003, 0.25), 400) == approx(
+            wanted, rel=1e-3
+        )
+
+    @says(
+        "At equal sweeps, on the left, the TCNN is far ahead when the budget is small.",
+        "At equal simulated time, on the right, the twin is never more than about ten points behind, "
+        "and from a time of 400 on the two are level.",
+    )
+    def test_full_steps_buy_speed(self, lesson):
+        full, quarter = (
+            np.array([per_cent(one) for one in rates]) for rates in (lesson.full_steps, lesson.quarter_steps)
+        )
+        assert (full - quarter)[:2].min() > 40
+        assert (full[:4] - quarter[2:]).max() < 13 and np.abs(full[2:4] - quarter[4:]).max() < 3
+
+    @says(
+        "From a random start, the calm network mostly fails, as it did when you broke it in section 3.",
+        "From a grey start it does as well as the chaotic one, in the same 100 sweeps.",
+    )
+    def test_the_chaos_erases_a_bad_start(self, lesson):
+        chaotic, calm, grey_chaotic, grey_calm = map(per_cent, lesson.skipping.values())
+        assert calm < 30 and min(chaotic, grey_chaotic, grey_calm) > 95
 
     @says(
         "The near-perfect score is gone.",
-        "The TCNN tends to solve a map nearly always or nearly never, because every start leads to the same blur.",
+        "Our TCNN tends to solve a map nearly always or nearly never, because every start leads to "
+        "the same blur.",
+        "On several maps it mostly gives no tour at all.",
+        "The library's settings repair that.",
+        "The printed difference is small beside the differences between maps, so here too we find no "
+        "clear lead for chaos.",
     )
-    def test_other_maps_are_all_or_nothing(self, lesson):
-        shares = np.array(lesson.shares["TCNN"])
-        assert shares.mean() < 85 and np.mean((shares <= 25) | (shares >= 75)) > 0.6
+    def test_the_settings_fit_one_map(self, lesson):
+        ours = lesson.optimal["our TCNN"]
+        assert ours.mean() < 75 and np.mean((ours <= 25) | (ours >= 75)) >= 0.7
+        assert np.sum(lesson.valid["our TCNN"] < 50) >= 2 and lesson.valid["library's TCNN"].mean() > 98
+        assert abs(lesson.lead) < 12 and lesson.low < 2
+
+    @says("The states lie on a thin loop, and most of the plane is never visited.")
+    def test_the_attractor_is_thin(self, lesson):
+        assert lesson.boxes_filled(lesson.visited, 128) < 0.15 * 128**2
+        assert (
+            lesson.lone_exponent(0.05)
+            < 0.05
+            < chaos.network_exponents(lesson.pair.build(), lesson.tcnn, 0.05, sweeps=2000)[0]
+        )
+
+    @says("Noise fills the plane.", "The chaotic set is more than a curve, and much less than an area.")
+    def test_a_fractional_dimension(self, lesson):
+        assert (
+            lesson.box_dimension(lesson.noise) == approx(2, abs=0.02)
+            and 1.2 < lesson.box_dimension(lesson.visited) < 1.55
+        )
 
     @says(
-        "On several maps that blur is not even a tour: with $W_2 = 1$, a remote city's two legs can cost more "
-        "than the penalty for dropping it.",
-        "The library's defaults repair that.",
+        "So the **Lyapunov dimension** is $3 + 0.3/0.6 = 3.5$.",
+        "As $z$ falls, the set shrinks from about half of the 100 dimensions to a single point.",
+        "But in 1,000 sweeps it visits no tour at all.",
     )
-    def test_the_defaults_keep_tours_valid(self, lesson):
-        assert sum(one["TCNN"].valid.mean() < 0.5 for one in lesson.others) >= 2
-        assert np.mean([one["TCNN, defaults"].valid for one in lesson.others]) > 0.97
-
-    @says("Compared map by map, we find no clear lead for the TCNN over its chaos-free control.")
-    def test_chaos_has_no_clear_lead(self, lesson):
-        mean, low, _ = lesson.lead
-        assert low < 0 and abs(mean) < 15
-
-    @says("And 2-opt, in three or so sweeps, beats both on average.")
-    def test_two_opt_beats_both(self, lesson):
-        optimal = {name: np.mean(shares) for name, shares in lesson.shares.items()}
-        assert max(optimal["TCNN"], optimal["quarter steps"]) < optimal["2-opt"]
-        assert np.mean([one["2-opt"].sweeps for one in lesson.others]) == approx(3, abs=1)
+    def test_the_set_shrinks_and_holds_no_tour(self, lesson):
+        assert chaos.lyapunov_dimension([0.4, 0.1, -0.2, -0.6]) == approx(3.5)
+        sizes = list(lesson.dimensions.values())
+        assert (
+            sizes == sorted(sizes, reverse=True)
+            and 40 < sizes[0] < 65
+            and sizes[-1] < 0.5
+            and not any(lesson.tours_seen.values())
+        )
 
     @says(
-        "The first two rows look like a triumph for chaos.",
-        "With $I_0 = 0.65$ that is the point $(0.3, 0.3)$, in the right valley.",
-        "With $I_0 = 0.35$ it is $(-0.3, -0.3)$, and every run falls into the trap.",
+        "On the right, plain descent reaches the minimum from a little over half of 500 random "
+        "starts, and chaos from all of them.",
+        "The calm twin does as well, and with $I_0 = 0.35$ the same chaos falls into the trap every time.",
     )
     def test_the_bowl_chooses_the_valley(self, lesson):
-        plain, chaotic, calm, misled = (
-            np.mean(lesson.E(*lesson.descend(lesson.starts, *settings)[-1]) < 0.01)
-            for settings in [(0, 0.65), (0.08, 0.65), (0.08, 0.65, 0.25), (0.08, 0.35)]
+        assert list(map(per_cent, lesson.reached.values())) == approx([55, 100, 100, 0], abs=10)
+        assert [one[0] for one in lesson.reached.values()][1:] == [500, 500, 0] and lesson.path[-1] == approx(
+            [0.7, 0.5], abs=0.02
         )
-        assert plain < 0.6 and (chaotic, calm, misled) == (1, 1, 0)

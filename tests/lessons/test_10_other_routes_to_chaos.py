@@ -1,113 +1,155 @@
 import numpy as np
-from every_lesson import Lesson, says
+from every_lesson import BuiltLesson, says
 from pytest import approx
 
-from tcnn_lib import chaos, mean_interval
 from tcnn_lib.dynamics import first_noise
 
 
-class TestOtherRoutesToChaos(Lesson):
+def per_cent(estimate):
+    return 100 * estimate[2]
+
+
+class TestOtherRoutesToChaos(BuiltLesson):
     number = "10"
 
-    @says("It is the familiar picture: chaotic bands, reverse bifurcations, rest.")
-    def test_a_shrinking_step_calms_one_neuron(self, lesson):
-        assert lesson.step_exponents.max() > 0.2 and lesson.step_exponents[lesson.steps < 0.03].max() < 0
+    @says("Chaos finds the best tour about twice as often as noise does.")
+    def test_chaos_seems_to_win(self, lesson):
+        chaotic, noisy = map(per_cent, lesson.first_test.values())
+        assert 1.5 < chaotic / noisy < 2.7
 
-    @says("We write one sweep, and check it against the library from the same start.")
-    def test_each_sweep_agrees_with_the_library(self, lesson):
-        start, large = lesson.start, lesson.large
-        assert lesson.agrees(lesson.wang_smith_sweep(start, *lesson.weights(large), large), large)
-        for sweep, rule in [(lesson.hayakawa_sweep, lesson.injected), (lesson.noisy_sweep, lesson.noisy)]:
-            xi = first_noise(rule, 100, lesson.SEED)
-            assert lesson.agrees(sweep(start, *lesson.weights(rule), rule, xi), rule)
+    @says(r"So it fires whenever $\xi$ is above 0.6.")
+    def test_one_shaken_neuron(self, lesson, solved):
+        for xi, fires in [(1, True), (0.62, True), (0.58, False), (0.2, False)]:
+            _, v = solved.shaken_sweep(
+                np.array([-0.3]), np.zeros(1), np.zeros((1, 1)), np.array([-0.3]), np.array([xi])
+            )
+            assert (v[0] > 0.5) == fires
+        start = np.zeros(100)
+        theirs = lesson.solve(
+            lesson.ten, lesson.shaken, runs=1, start=start, max_sweeps=1, trace=True
+        ).traces[0]
+        _, ours = solved.shaken_sweep(
+            start, start + 0.5, lesson.ten_W, lesson.ten_b, first_noise(lesson.shaken, 100, 0)
+        )
+        assert ours == approx(theirs.v[1].ravel(), abs=1e-3)
 
-    @says("The network is chaotic only while the step is above about 1.6.")
-    def test_only_the_largest_steps_are_chaotic(self, lesson):
-        assert [low > 0 for _, low, _ in lesson.network_exponents] == [dt > 1.6 for dt in lesson.first_steps]
+    @says("For the logistic values below, the result is over three times too strong.")
+    def test_the_variance_is_not_the_deviation(self, lesson, solved):
+        assert np.std(lesson.standardised(lesson.values)) > 3 and np.std(
+            solved.standardised(lesson.values)
+        ) == approx(1)
 
-    @says(
-        "The good runs are all but gone by a step of 1, where there is no chaos at all, and chaos does not "
-        "bring them back.",
-        "**Chaos without the bowl did not help.**",
-    )
-    def test_large_steps_lose_the_good_runs(self, lesson):
-        assert lesson.by_step[0][0] > 15 and max(mean for mean, _, _ in lesson.by_step[2:]) < 6
-
-    @says(
-        "At $r = 3.9$ both have a *negative* autocorrelation at lag 1: a push is usually followed by a pull.",
-        "Shuffling removes that, and so changes *when* the neuron fires, but not how often.",
-    )
-    def test_the_surrogate_keeps_the_autocorrelation_and_the_shuffle_does_not(self, lesson):
-        signals = lesson.signals(3.9)
-        lag_one = {name: lesson.autocorrelation(xi, 1) for name, xi in signals.items()}
-        assert chaos.logistic_lyapunov(3.9) > 0.3
-        assert max(lag_one["logistic"], lag_one["surrogate"]) < -0.4 and abs(lag_one["shuffled"]) < 0.06
-        assert np.sum(signals["shuffled"] > 0.6) == np.sum(signals["logistic"] > 0.6)
-
-    @says("At $r = 4$ the orbit is chaotic, and yet has no autocorrelation at all.")
-    def test_chaos_need_have_no_autocorrelation(self, lesson):
-        assert chaos.logistic_lyapunov(4) > 0.3
-        assert abs(lesson.autocorrelation(lesson.signals(4)["logistic"], 1)) < 0.05
+    @says("The same values in the order 1, 1, −1, −1 give 1, −1 and 1, whose mean is ⅓.")
+    def test_autocorrelation_by_hand(self, lesson):
+        assert [lesson.autocorrelation(np.array(xi), 1) for xi in ([1, -1, 1, -1], [1, 1, -1, -1])] == approx(
+            [-1, 1 / 3]
+        )
 
     @says(
-        "The signal never exceeds about 1.3, so a neuron below −0.65 never fires.",
-        "White noise has a tail, and now and then wakes any of them.",
+        "Shuffling gives the right values, and the surrogate also has the right autocorrelation, "
+        "which is about −0.5 at lag 1.",
+        "Only the last panel tells it from the orbit, whose points lie on a parabola.",
     )
-    def test_the_orbit_has_an_edge(self, lesson):
-        assert lesson.signals(3.9)["logistic"].max() < 1.3
-        orbit, white = (shares[lesson.resting < -0.65] for shares in lesson.firing.values())
-        assert not orbit.any() and white.all()
+    def test_each_rung_adds_one_property(self, lesson):
+        white, shuffled, surrogate, orbit = lesson.ladder.values()
+        assert np.array_equal(np.sort(shuffled), np.sort(orbit)) and np.array_equal(
+            np.sort(surrogate), np.sort(orbit)
+        )
+        lags = {
+            name: np.array([lesson.autocorrelation(xi, lag) for lag in range(1, 7)])
+            for name, xi in lesson.ladder.items()
+        }
+        assert lags["surrogate"] == approx(lags["logistic"], abs=0.03) and lags["logistic"][0] == approx(
+            -0.5, abs=0.05
+        )
+        assert np.abs([lags["white"], lags["shuffled"]]).max() < 0.06
+        misfits = [np.polyfit(xi[:-1], xi[1:], 2, full=True)[1][0] / len(xi) for xi in (orbit, surrogate)]
+        assert misfits[0] < 1e-9 and misfits[1] > 0.5
 
-    @says("At the orbit's best amplitude, white noise is far past its own best.")
-    def test_white_noise_needs_a_smaller_amplitude(self, lesson):
-        assert lesson.best["white"] < lesson.best["logistic"]
-
-    @says(
-        "The orbit still beats white noise clearly.",
-        "But most of that lead goes on the first rung, when the noise is given the orbit's values.",
-        "Injected chaos beats white noise, mostly through its values.",
-    )
-    def test_the_orbit_leads_by_its_values(self, lesson):
-        (white, white_low, _), (shuffled, _, _), _ = map(mean_interval, lesson.behind.values())
-        assert white_low > 0 and shuffled < min(8, white / 2)
-
-    @says(
-        "What is left for the rule itself, which is the only part that is chaos, is a few points at most, "
-        "which is as little as 20 maps can detect.",
-        "**The logistic map is a good source of noise, but noise with the same statistics does nearly as well.**",
-    )
-    def test_the_rule_adds_little(self, lesson):
-        mean, low, _ = mean_interval(lesson.behind["surrogate"])
-        assert mean < min(8, np.mean(lesson.behind["white"]) / 2) and low < 2
-
-    @says(
-        "A little changes almost nothing.",
-        "A lot makes the typical run worse, because it blurs the moment of choice.",
-    )
-    def test_noise_does_not_help_the_typical_run(self, lesson):
-        little, much = map(mean_interval, lesson.changes["mean run"].values())
-        assert little[0] == approx(0, abs=1) and much[1] > 0
+    @says("So the result is 0.5, −1, 2, 0.")
+    def test_ranks_by_hand(self, solved):
+        assert solved.with_values_of(np.array([2, -1, 0.5, 0]), np.array([0.3, -1.4, 0.9, 0.1])).tolist() == [
+            0.5,
+            -1,
+            2,
+            0,
+        ]
 
     @says(
-        "Nor does the best run clearly gain.", "At this size it has little room to, as the printed gap shows."
+        "In row 1 the values fit, and the autocorrelation does not.",
+        "In row 2 it is the other way round.",
+        "Row 3 is already close in both, and the further rounds remove most of the small error that is left.",
     )
-    def test_noise_does_not_help_the_best_run(self, lesson):
-        assert all(mean_interval(x)[2] >= 0 for x in lesson.changes["best run"].values())
-        assert np.nanmin(lesson.quiet, axis=1).mean() < 1
+    def test_the_stages_of_a_surrogate(self, lesson, solved):
+        def misfit(xi):
+            return max(
+                abs(lesson.autocorrelation(xi, lag) - lesson.autocorrelation(lesson.orbit, lag))
+                for lag in range(1, 7)
+            )
+
+        first, second, third, last = map(misfit, lesson.stages.values())
+        assert first > 0.4 and second < 0.01 and 2 * last < third < 0.1
+        assert [np.allclose(np.sort(xi), np.sort(lesson.orbit)) for xi in lesson.stages.values()] == [
+            True,
+            False,
+            True,
+            True,
+        ]
+        assert solved.surrogate(lesson.orbit, lesson.shuffled, 30) == approx(lesson.ladder["surrogate"])
 
     @says(
-        "The two chaotic networks with self-feedback come first, and are level.",
-        "Their calm twin is within two points of them, though it may fail on an odd map.",
+        "White noise is several points behind, and gives fewer valid runs too.",
+        "Most of that is gone at the very first step up, when the noise gets the orbit's *values*.",
+        "The surrogate, which has no chaos in it, is within about a point of the orbit.",
+        r"The orbit never rises above 1.3, so at $\sigma = 0.5$ it never wakes a neuron that rests "
+        "below −0.65.",
     )
-    def test_self_feedback_leads_with_chaos_or_without(self, lesson):
-        _, injected, *self_feedback, calm, _, _ = map(np.mean, lesson.final.values())
-        assert max(self_feedback) < injected and np.ptp(self_feedback) < 0.5
-        assert calm < min(self_feedback) + 2
+    def test_the_jump_is_at_the_first_rung(self, lesson):
+        table = lesson.untuned.differences("logistic")
+        behind = table["difference"]
+        assert table["low"]["white"] > 3 and table["valid"]["white"] < table["valid"]["logistic"] - 0.05
+        assert behind["shuffled"] < 0.35 * behind["white"] and abs(behind["surrogate"]) < 1.2
+        assert 1.2 < lesson.orbit.max() < 1.3 and lesson.white.max() > 3
 
     @says(
-        "Then come the other two controls.",
-        "Large steps are last, far behind the very same network with small ones.",
+        "Each signal has a narrow best range: too weak and the network stays trapped, too strong and "
+        "it seldom forms a good tour.",
+        "Our first test stood on the orbit's peak, and well past that of the noise.",
     )
-    def test_large_steps_are_last(self, lesson):
-        large, injected, *_, descent, mean_field = map(np.mean, lesson.final.values())
-        assert injected < min(descent, mean_field) and large > 1.5 * max(descent, mean_field)
+    def test_each_signal_has_its_own_peak(self, lesson):
+        orbit, white = (np.array([per_cent(one) for one in rates]) for rates in lesson.by_amplitude.values())
+        assert (
+            lesson.amplitudes[orbit.argmax()] == 0.5
+            and white.argmax() < orbit.argmax()
+            and white[4] < white.max() - 15
+        )
+        assert all(max(curve[0], curve[-1]) < curve.max() / 2 for curve in (orbit, white))
+
+    @says(
+        "Once each is tuned, all three controls are within about a point of the orbit, and that "
+        "includes plain white noise.",
+        "White noise still fails a little more often than the best of the others.",
+    )
+    def test_tuned_noise_is_as_good(self, lesson):
+        table = lesson.tuned.differences("logistic")
+        assert table["difference"].abs().max() < 1.3 and 0.85 < table["valid"]["white"] < table["valid"].max()
+
+    @says(
+        "Only the largest step gives clear chaos, and its tours are far worse than those from the smallest."
+    )
+    def test_large_steps_choose_badly(self, lesson):
+        gaps = lesson.by_step.means().mean()
+        assert (
+            lesson.step_exponents[-1] > 0.05 > max(lesson.step_exponents[:-1])
+            and gaps["1.9"] > gaps["0.1"] + 15
+        )
+
+    @says(
+        "Now there is room to improve, as the printed gaps show.",
+        "A little noise moves both the typical run and the best by less than a point.",
+        "More of it makes the typical run clearly worse, because it blurs the moment of choice.",
+    )
+    def test_a_little_noise_changes_little(self, lesson):
+        assert lesson.typical["no noise"].mean() > 2 and lesson.best["no noise"].mean() > 0.5
+        assert all(abs(rows["σ₀ = 0.001"][0]) < 1 for rows in lesson.changes.values())
+        assert lesson.changes["typical run"]["σ₀ = 0.008"][1] > 0

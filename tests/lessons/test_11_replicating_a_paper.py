@@ -1,109 +1,176 @@
 import numpy as np
-from every_lesson import Lesson, says
+from every_lesson import BuiltLesson, says
 from pytest import approx
 
 
-class TestReplicatingAPaper(Lesson):
+def per_cent(estimate):
+    return 100 * estimate[2]
+
+
+class TestReplicatingAPaper(BuiltLesson):
     number = "11"
 
-    @says("Wild motion narrows, and ends near sweep 1,000.")
-    def test_the_first_run_ends_near_sweep_1000(self, lesson):
-        assert len(lesson.run.u) == approx(1000, abs=60)
+    @says("Wild motion narrows, and is over by about step 1,000.")
+    def test_the_motion_narrows_and_ends(self, lesson):
+        u = lesson.one_run.u[:, 0, 0]
+        assert np.ptp(u[:200]) > 2 * np.ptp(u[600:700]) and np.ptp(u[960:]) < 0.02 and 920 < len(u) < 1150
 
     @says(
-        r"By hand: a change of 0.2 gives $g = 5 \times 0.2 \times e^{-1} = 0.37$, so at $z = 5$ it is answered "
-        "by a kick of 1.8."
+        r"At $z = 5$ its next state is $0.9 \times 0.3 + 5 \times 0.368 = 2.11$.",
+        "That was a large change, of 1.81, for which $g$ is only 0.001.",
     )
-    def test_the_kick_by_hand(self, lesson):
-        assert (round(lesson.g(0.2), 2), round(5 * lesson.g(0.2), 1)) == (0.37, 1.8)
+    def test_two_steps_by_hand(self, solved):
+        alone = np.zeros((1, 1)), np.zeros(1)
+        first = solved.yang_step(np.array([0.3]), np.array([0.1]), 5, *alone)
+        assert first == approx(2.11, abs=0.005) and solved.g(first - 0.3) == approx(0.001, abs=1e-4)
+        second = solved.yang_step(first, np.array([0.3]), 5, *alone)
+        assert second == approx(1.90, abs=0.005) and 5 * solved.g(second - first) < -1.8
 
     @says(
-        "Most of claim A holds: there is real chaos, in bursts, and it fades to rest.",
-        "The chaos ends near step 250, and after that the exponent is zero: the neuron only *oscillates*.",
+        "$p_2$ sets where the peak is, and so how widely the neuron swings.",
+        "$p_1$ is the slope at zero, and a smaller one ends the swinging sooner.",
     )
-    def test_the_chaos_ends_early(self, lesson):
-        assert lesson.exponents[lesson.times < 250].max() > 0.3
-        assert lesson.exponents[lesson.times >= 400].max() < 0.03
-
-    @says("The exponent turns negative near step 920, and section 4 explains that number.")
-    def test_the_swing_dies_where_the_formula_says(self, lesson):
-        assert lesson.times[lesson.exponents > -0.02][-1] == approx(920, abs=25)
-        assert np.log(25) / 0.0035 == approx(920, abs=1)
-
-    @says("Next we write the whole network, and check it against the library before we trust either.")
-    def test_our_network_agrees_with_the_library(self, lesson):
-        assert np.allclose(lesson.ours[:6], lesson.run.u[:6].reshape(6, 16), atol=1e-3)
-
-    @says("The motion of $u$ ends a little after our bound, since a swing takes time to die.")
-    def test_the_motion_ends_after_the_bound(self, lesson):
-        assert [runs.sweeps.mean() for runs in lesson.by_beta.values()] == approx([730, 1020, 2290], abs=10)
-        assert all(1 < runs.sweeps.mean() * beta / np.log(25) < 1.2 for beta, runs in lesson.by_beta.items())
+    def test_what_the_two_settings_do(self, lesson):
+        usual, wide, brief = (lesson.lone_neuron(lesson.fading, *p) for p in [(5, 5), (5, 2.5), (2, 5)])
+        assert np.ptp(wide) / np.ptp(usual) == approx(2, abs=0.3)
+        assert np.ptp(brief[740:800]) < 0.01 < 0.1 < np.ptp(usual[740:800])
 
     @says(
-        "The energy (averaged over 100 runs) stops sooner.",
-        r"For claim C, the trend reproduces: the times grow like $1/\beta$.",
-        "But ours are shorter than the paper's, by up to a third.",
-        "| C | 800; over 1,000; over 2,000 | about 550; 780; 1,800 | the trend reproduces |",
+        "Two programs for a chaotic rule agree only for the first steps, because each rounds "
+        "differently, and chaos magnifies the difference."
     )
-    def test_the_energy_stops_sooner_than_in_the_paper(self, lesson):
-        assert list(lesson.energy_stops.values()) == approx([550, 780, 1840], rel=0.03)
+    def test_the_library_agrees_only_at_first(self, lesson, solved):
+        ours = np.array(
+            solved.yang_run(
+                lesson.one_run.u[0].ravel().astype(float), lesson.four_W, lesson.four_b, 5, 0.0035, 200
+            )
+        )
+        apart = np.abs(ours - lesson.one_run.u[1:201].reshape(200, 16)).max(axis=1)
+        assert apart[:4].max() < 1e-3 and apart[150:].max() > 0.5
+
+    @says("Its first step is right, and from then on it only fades, whatever $z$ is.")
+    def test_the_faulty_neuron_only_fades(self, lesson, solved):
+        for z in (1, 5):
+            faulty = lesson.lone_states(0.1, 0.3, z, 5)
+            assert faulty[0] == solved.lone_states(0.1, 0.3, z, 5)[0] and faulty[1:] == approx(
+                0.9 * faulty[:-1]
+            )
 
     @says(
-        "Claim B is true as stated: the network does find 1.342.",
-        "But it does so in only half of its runs or fewer, and four cities have just three tours.",
-        "| B | finds 1.342 | finds it in 40 to 50% of runs | reproduces |",
+        "Much of claim A holds: there is real chaos, in bursts during the first 300 steps, and it "
+        "fades to rest.",
+        "From step 400 to step 900 the exponent is never clearly positive, and the neuron only "
+        "*oscillates*, in a swing that shrinks.",
+        "Near step 920 the swing dies, and the exponent turns negative for good.",
     )
-    def test_four_cities_are_solved_half_of_the_time(self, lesson):
-        for runs in lesson.by_beta.values():
-            assert runs.best.length == approx(1.342, abs=5e-4)
-            assert runs.valid.all() and 0.36 < runs.optimal.mean() < 0.52
-
-    @says("We can explain that number: it is a quarter of 1.80, the length of the worst of the three tours.")
-    def test_the_pause_is_at_the_worst_tour(self, lesson):
-        orders = [0, 1, 2, 3], [0, 1, 3, 2], [0, 2, 1, 3]
-        assert max(lesson.four.tour(order).length for order in orders) == approx(4 * 0.45, abs=0.005)
-
-    @says("The two literal readings fail: one almost never finds the best tour, and the other never settles.")
-    def test_the_literal_readings_fail(self, lesson):
-        divided, unsettled, _, _ = lesson.readings.values()
-        assert divided.optimal.mean() < 0.003 and "never settles" in unsettled.note
-
-    @says(
-        "The last reading comes close, with every run valid and over 95% optimal.",
-        "Its interval still excludes the published rate.",
-    )
-    def test_the_last_reading_comes_close(self, lesson):
-        *_, closest = lesson.readings.values()
-        assert closest.valid.mean() > 0.999
-        assert closest.optimal.mean() > 0.95 and closest.optimal_rate.high < 4976 / 5000
-
-    @says("Its motion ends after about 60 sweeps, and below we find that its outputs stop after about 11.")
-    def test_two_meanings_of_converged(self, lesson):
-        assert lesson.controls["closest reading"].sweeps.mean() == approx(60, abs=4)
-        assert np.mean(lesson.last_flips) == approx(11, abs=2)
-
-    @says(
-        "With *no feedback at all*, the rate falls by only a point or two.",
-        "With a random start, it falls to nothing.",
-        "The result is fragile, too: a start one tenth as strong, or updates in turn, lose most of it.",
-    )
-    def test_the_start_matters_and_the_feedback_hardly_does(self, lesson):
-        optimal = {name: runs.optimal.mean() for name, runs in lesson.controls.items()}
-        assert optimal["closest reading"] - optimal["no feedback"] < 0.03 and optimal["random start"] < 0.005
+    def test_bursts_of_chaos_then_a_swing(self, lesson):
         assert (
-            max(optimal["weaker angular start"], optimal["updates in turn"]) < optimal["closest reading"] / 2
+            lesson.exponents[lesson.times < 300].max() > 0.1
+            and lesson.exponents[lesson.times < 300].min() < 0.02
+        )
+        assert (
+            lesson.exponents[lesson.times >= 400].max() < 0.03
+            and lesson.exponents[lesson.times > 930].max() < 0
+        )
+        u = lesson.lone_neuron(lesson.fading)
+        assert np.ptp(u[400:450]) > np.ptp(u[600:650]) > np.ptp(u[850:900]) > 0.01 > np.ptp(u[1000:])
+
+    @says(r"For $\beta = 0.0035$ that is step 920, just as we saw.")
+    def test_the_limit_by_hand(self, solved):
+        assert np.log(25) / 0.0035 == approx(920, abs=1) and solved.swing_growth(0.9, 0.19) == approx(
+            np.sqrt(0.95)
+        )
+        assert solved.swing_growth(0.9, 0.21) > 1
+
+    @says(
+        "The motion of $u$ ends a little after our limit, since a swing takes time to die.",
+        "The energy settles sooner, while $u$ still swings behind the pinned outputs.",
+        "For claim C the trend reproduces: the slower the cooling, the later the end.",
+        "But our times are shorter than the paper's, by up to about a third.",
+        "Claim B is true as stated: the network does find 1.342, whose energy is a quarter of that, 0.34.",
+        "But it does so in only about half of its runs, or fewer, and four cities have just three tours.",
+    )
+    def test_claims_b_and_c(self, lesson):
+        table = lesson.four_cities
+        settles, limit, rests = (table.loc[row].to_numpy(float) for row in table.index[1:4])
+        assert (settles < limit).all() and (limit < rests).all() and (rests < 1.2 * limit).all()
+        assert (np.diff(settles) > 0).all() and 0.62 < min(settles / [800, 1000, 2000]) <= max(
+            settles / [800, 1000, 2000]
+        ) < 1
+        assert set(table.loc["shortest tour"]) == {1.342} and all(
+            30 < float(one[:4]) < 60 for one in table.loc["optimal runs"]
         )
 
+    @says("We can explain that number: it is a quarter of 1.80, the length of the worst of the three tours.")
+    def test_the_pause_is_the_worst_tour(self, lesson):
+        assert lesson.energy(np.eye(4)[:, [0, 1, 3, 2]]) == approx(0.45, abs=1e-3)
+
     @says(
-        "The last line explains the role of the start: sorting these ten cities by angle already gives the best tour."
+        "Five pages leave room for anything from 0% to over 98%.",
+        "With $z = 5$, as printed, we get almost nothing under reading 1, and about a third under reading 2.",
+        "Reading 3 never settles, since it would take 72 billion steps to reach the limit.",
+        "But with $z = 1$ and reading 2, every run is valid, and the optimal rate is within a point "
+        "of the paper's.",
+    )
+    def test_nine_readings(self, lesson, solved):
+        optimal = {name: 100 * runs.optimal.mean() for name, runs in lesson.readings.items()}
+        assert optimal["z = 5, reading 1"] < 1 and optimal["z = 5, reading 2"] == approx(34, abs=5)
+        assert optimal["z = 1, reading 1"] == approx(70, abs=5) and min(optimal.values()) == 0
+        assert (lesson.readings["z = 5, reading 3"].sweeps == 300).all() and solved.time_to_limit(
+            5
+        ) == approx(72e9, rel=0.01)
+        assert max(optimal, key=optimal.get) == "z = 1, reading 2" and optimal["z = 1, reading 2"] == approx(
+            99.52, abs=1
+        )
+        assert lesson.readings["z = 1, reading 2"].valid.all()
+
+    @says(
+        "With *no feedback at all*, the rate falls by only about four points.",
+        "With a weaker start it loses far more, and with a random start it falls to almost nothing.",
+        "The second printed line shows why: sorting these ten cities by their angle already gives the"
+        " best tour, of 2.6907.",
+        'The first printed line is about the 39 steps, which lie between our two meanings of "converged".',
     )
     def test_the_start_holds_the_answer(self, lesson):
-        assert lesson.ten.tour(lesson.angles(lesson.ten).argsort()).length == approx(2.690671)
+        closest, bare, weak, random = map(per_cent, lesson.rates.values())
+        assert closest - bare == approx(4, abs=2) and weak < closest - 25 and random < 2
+        assert lesson.by_angle.length == approx(2.690671) and lesson.flips < 39 < lesson.rests
 
     @says(
         "The near-perfect rate does not travel, and the feedback adds little or nothing.",
-        "On these maps the network even does worse than the sorting that it started from.",
+        "The network even does worse than the sorting that it started from.",
     )
     def test_the_rate_does_not_travel(self, lesson):
-        assert lesson.lead[0] < 10
-        assert np.mean(lesson.shares["closest reading"]) < np.mean(lesson.shares["sort by angle"]) < 90
+        full, _, by_angle = map(np.mean, lesson.shares.values())
+        assert full < 50 and lesson.lead[0] < 7 and full < by_angle - 10
+
+    @says(
+        "The idea is sound: near $z = 0.28$, most of the 100 shortest tours still hold, and nearly "
+        "all the others are lost.",
+        "But several wrong tours last as long as the best, so no value of $z$ singles it out.",
+    )
+    def test_no_feedback_singles_out_the_best_tour(self, lesson):
+        assert (
+            np.isfinite(lesson.lost_at).all()
+            and np.mean(lesson.lost_at[:100] > 0.28) > 0.75
+            and np.mean(lesson.lost_at[100:] > 0.28) < 0.05
+        )
+        assert lesson.rivals >= 3
+        legs = lesson.ten.distances[lesson.tried, np.roll(lesson.tried, 1, axis=1)]
+        longest_pair = (legs + np.roll(legs, 1, axis=1)).max(axis=1)
+        assert np.corrcoef(longest_pair, lesson.lost_at)[0, 1] < min(
+            -0.9, np.corrcoef(lesson.lengths, lesson.lost_at)[0, 1]
+        )
+
+    @says(
+        "Throwing out the long tours cuts the gap to about a third.",
+        "But a gap of some 20% is still poor, beside lesson 09's network, which nearly always found "
+        "the best tour.",
+    )
+    def test_holding_z_filters_but_does_not_find(self, lesson):
+        bare, middling, strict = (np.nanmean(runs.gaps) for runs in lesson.held.values())
+        assert (
+            bare > middling > strict
+            and strict / bare == approx(1 / 3, abs=0.06)
+            and strict == approx(20, abs=3)
+        )

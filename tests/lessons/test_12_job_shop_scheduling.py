@@ -1,10 +1,9 @@
 import re
 from datetime import datetime
-from itertools import permutations, product
 
 import course
 import numpy as np
-from every_lesson import Lesson, says
+from every_lesson import BuiltLesson, says
 from pytest import approx
 
 from tcnn_lib import jobshop
@@ -15,108 +14,159 @@ def printed_table():
     return table.encode()
 
 
-class TestJobShopScheduling(Lesson):
+class TestJobShopScheduling(BuiltLesson):
     number = "12"
 
     def before_trying(self, lesson):
         about = {"name": "shop.csv", "type": "", "size": 0, "last_modified": datetime(2026, 1, 1)}
         lesson.box.upload.value = [about | {"content": memoryview(printed_table())}]
 
-    @says(
-        'The upper plan follows a sensible rule, "shortest task first".',
-        "The lower one comes from the network at the end of this lesson.",
-        "Now ft06, whose best makespan is known to be 55.",
-    )
-    def test_the_network_finds_the_best_plan_and_the_rule_does_not(self, lesson):
-        assert lesson.careful.makespan == 55 < lesson.hasty.makespan
+    @says("The lower plan is about a third shorter, and it comes from this lesson's network.")
+    def test_the_careful_plan_is_shorter(self, lesson):
+        assert lesson.careful.makespan / lesson.hasty.makespan == approx(2 / 3, abs=0.06)
 
     @says(
         "The best makespan is 22.",
-        "Three of the eight choices give a **deadlock**: each job waits for the other, for ever.",
-        "The small shop hid this, since it has just five schedules.",
+        "Three of the eight choices give a **deadlock**, in which each job waits for the other, for ever.",
+        "For ft06 that is $10^{17}$.",
     )
     def test_the_eight_choices(self, lesson):
-        spans, deadlocks = [], 0
-        for queues in product(*map(permutations, lesson.SHARING)):
+        spans = {}
+        for firsts in lesson.product(["job 1", "job 2"], repeat=3):
             try:
-                spans.append(lesson.shop.from_queues(queues).makespan)
+                spans[firsts] = lesson.chosen_schedule(firsts).makespan
             except ValueError:
-                deadlocks += 1
-        assert (min(spans), len(spans), deadlocks) == (22, 5, 3)
+                continue
+        assert sorted(spans.values()) == [22, 29, 29, 32, 34] and round(np.log10(720.0**6)) == 17
+        assert not any(one == "job 2" and three == "job 1" for one, _, three in spans)
 
     @says(
-        "We write the energy straight from the formula, and compare it with the library's on all 4,096 states."
+        "So $E = 0$.",
+        "That makes a pair in one row, and a seventh neuron, so $E = 1 + 0.15 = 1.15$.",
+        "The code agrees.",
     )
-    def test_our_energy_agrees_with_the_library(self, lesson):
-        assert len(lesson.states) == 4096 and np.allclose(
-            lesson.energies, lesson.network.energy(lesson.states)
+    def test_the_energy_by_hand(self, lesson):
+        assert (lesson.shop_energy(lesson.example), lesson.shop_energy(lesson.spoilt)) == approx((0, 1.15))
+
+    @says(
+        r"On the left, the possible cells have the bias $0.3 \times 5.5 = 1.65$, or 3.15 in the first "
+        "column, and the impossible ones are pale.",
+        "On the right, one neuron inhibits every other a little.",
+        'It inhibits more strongly its own row, its rivals in its column, and its mirror image, "232 '
+        'after 122".',
+    )
+    def test_biases_and_weights(self, lesson):
+        assert (
+            lesson.biases[1, 1] == approx(1.65)
+            and lesson.biases[0, 0] == approx(3.15)
+            and lesson.biases[0, 1:4].max() < 0
+        )
+        strong = {(1, column) for column in range(6)} | {(0, 6), (2, 6), (5, 6), (5, 2)}
+        assert (
+            set(zip(*np.nonzero(lesson.inhibition > 1), strict=True)) == strong
+            and np.sum(lesson.inhibition >= 0.299) == 41
         )
 
-    @says("Here are all twelve matrices of zero energy.", "Ten of them are not.")
-    def test_zero_energy_is_seldom_feasible(self, lesson):
-        assert len(lesson.perfect) == 12 and sum(one.overlap for one in lesson.decodings) == 10
-
-    @says("Operation 111 goes back to time 0, and then one overlap remains to be pushed apart.")
-    def test_the_knot_needs_both_repairs(self, lesson):
-        assert len(lesson.knot.trees) == 2 and lesson.knot.trees[1][0] == -1 and lesson.knot.overlap
+    @says("Twelve matrices break no rule.")
+    def test_twelve_matrices_break_no_rule(self, lesson):
+        assert len(lesson.perfect) == 12 and lesson.energies == approx(lesson.network.energy(lesson.states))
 
     @says(
-        "Every run is valid here, because the decoder repairs it.",
-        "The networks reach zero energy, and the best makespan of 22 turns up often.",
+        "The chart has two faults, which it marks with thick edges.",
+        "Operation 221 starts at 5, before its own job's first step has ended, at 7.",
+        "And 232 starts at 8, while machine 2 is busy until 13.",
+        "Two operations have been pushed later, and the makespan is 22: the best schedule of section 1.",
     )
-    def test_the_networks_solve_the_small_shop(self, lesson):
-        for runs in lesson.small.values():
-            assert (
-                runs.valid.all() and np.mean(runs.details["energy"] == 0) > 0.9 and runs.optimal.mean() > 0.4
+    def test_one_matrix_decoded_by_hand(self, lesson, solved):
+        assert lesson.decoded.tree_starts.tolist() == [0, 5, 13, 0, 5, 8]
+        assert jobshop.shop.clashes(lesson.shop, lesson.decoded.tree_starts) == [(3, 4), (1, 5)]
+        assert (
+            lesson.decoded.schedule.times.tolist() == [0, 5, 13, 0, 7, 13]
+            and lesson.decoded.schedule.makespan == 22
+        )
+        for matrix in lesson.perfect:
+            theirs, starts = (
+                jobshop.decode(lesson.shop, matrix),
+                solved.tree_starts(solved.parents_of(matrix), lesson.durations),
+            )
+            order = solved.placing_order(starts, lesson.job)
+            assert solved.real_starts(order, lesson.job, lesson.machine, lesson.durations) == approx(
+                theirs.schedule.times
             )
 
+    @says("For the schedule that we decoded by hand it says 15, although job 2 alone takes 19.")
+    def test_a_makespan_below_the_floor(self, lesson, solved):
+        assert (
+            lesson.makespan_of(lesson.decoded.schedule.times, lesson.durations)
+            == 15
+            < solved.lower_bound(lesson.shop.jobs)
+            == 19
+        )
+
     @says(
-        "The networks do their job: the energy reaches zero almost every time.",
+        "Five of the red arrows form a loop, and the sixth hangs from it.",
+        "Operation 111 goes back to time 0, and then one overlap remains to be pushed apart.",
+        "And repairs are the rule: as the printed line says, ten of the twelve perfect matrices need one.",
+    )
+    def test_a_loop_is_repaired(self, lesson):
+        assert lesson.knot.trees[0].tolist() == [4, 0, 1, 2, 3, 1] and lesson.knot.trees[-1].tolist() == [
+            -1,
+            0,
+            1,
+            2,
+            3,
+            1,
+        ]
+        assert len(jobshop.shop.clashes(lesson.shop, lesson.knot.tree_starts)) == 1 and lesson.repairs == 10
+
+    @says(
+        "While it is hot, the energy jumps about, and now and then so does the makespan.",
+        "As it cools, all four runs freeze at zero energy and the best makespan.",
+    )
+    def test_the_annealer_freezes_on_the_best_schedule(self, lesson):
+        visited = np.array([list(history.values()) for history in lesson.histories])
+        hot = visited[:, :12].reshape(-1, 12)
+        assert len(set(map(lesson.makespan, hot))) > 1 and lesson.network.energy(hot).max() > 1
+        assert set(map(lesson.makespan, visited[:, -1])) == {22} and lesson.network.energy(
+            visited[:, -1]
+        ) == approx(0, abs=1e-9)
+
+    @says(
+        "The networks do their job, and reach zero energy almost every time.",
         "And the schedules are terrible.",
-        "Two of the three are no better than random, and *all* lose to the empty matrix.",
+        "Two of the three are about as poor as random matrices, and on average all three lose to the "
+        "*empty* matrix.",
     )
-    def test_zero_energy_does_not_make_a_short_schedule(self, lesson):
-        assert all(np.mean(runs.details["energy"] == 0) > 0.9 for runs in lesson.large.values())
-        deterministic, chaotic, annealed, random, empty = map(np.mean, lesson.spans.values())
-        assert empty + 10 < min(deterministic, chaotic, annealed) and min(chaotic, annealed) > 0.9 * random
+    def test_zero_energy_is_a_poor_schedule(self, lesson):
+        *nets, random, empty = (x.mean() for x in lesson.spans.values())
+        assert (
+            min(lesson.at_zero.values()) >= 28 and min(nets) > empty + 10 and sorted(nets)[1] > 0.88 * random
+        )
+
+    @says("**No duration appears in $E$.**")
+    def test_the_energy_ignores_the_durations(self, lesson):
+        slower = jobshop.Shop([[(place, 100 - time) for place, time in steps] for steps in lesson.ft06.jobs])
+        other = jobshop.encode(slower).energy
+        assert (other.W != lesson.cells.energy.W).nnz == 0 and np.array_equal(other.b, lesson.cells.energy.b)
 
     @says(
-        "Now the schedules are good.",
-        "But they are just as good with the energy switched off, and the hill climb gets most of the way with "
-        "a thirtieth of the work.",
+        "With the makespan, the schedules are good: on average they are within about 5% of the best.",
+        "But both controls come within about two units of that, with no energy at all, where the "
+        "energy alone was over 20 units from the best.",
     )
-    def test_the_feedback_helps_and_the_energy_does_not(self, lesson):
-        fed_back, no_energy, climbed = map(np.mean, lesson.guided.values())
-        assert fed_back < 58 and no_energy == approx(fed_back, abs=1.5) and climbed < 65
-
-    @says("That chain is a **critical path**, and its length is the makespan.")
-    def test_the_critical_path_is_as_long_as_the_schedule(self, lesson):
-        assert lesson.ft06.operations.duration[lesson.path].sum() == lesson.hasty.makespan
+    def test_the_makespan_does_the_work(self, lesson):
+        both, alone, climb = (x.mean() for x in lesson.guided.values())
+        assert both < 1.05 * 55 and max(alone, climb) < both + 2.3
+        assert min(lesson.spans[name].mean() for name in lesson.networks) > 75
 
     @says(
-        "It falls fast, and never stops wandering.",
-        "Its exponent is only just above zero, which is weak chaos at most.",
+        "In the chart, the bars with thick edges are a **critical path**: a chain with no waiting in "
+        "it, from time 0 to the end."
     )
-    def test_tiring_swaps_wander_near_the_optimum(self, lesson):
-        assert lesson.history.min() <= 57 and np.ptp(lesson.history[-200:]) > 0
-        assert 0 < lesson.swap_exponent < 0.05
+    def test_the_box_marks_a_critical_path(self, lesson):
+        plan = lesson.solve_mine(lesson.ft06).best
+        assert plan.makespan == 55 == lesson.ft06.operations.duration[plan.critical_path()].sum()
 
-    @says("Without fatigue, the search improves on the dispatch rules, and then sticks far above the rest.")
-    def test_descent_sticks(self, lesson):
-        gap = {name: np.mean(values) for name, values in lesson.gaps.items()}
-        assert 4 < gap["no fatigue"] < min(gap["MWKR"], gap["SPT"])
-
-    @says(
-        "The three methods with memory come within about a per cent, with chaos or without, and well-tuned "
-        "noise is within a point of them.",
-        "**Climbing matters, memory adds little here, and chaos adds nothing that we can measure.**",
-    )
-    def test_any_way_to_climb_will_do(self, lesson):
-        gap = {name: np.mean(values) for name, values in lesson.gaps.items()}
-        with_memory = [gap[name] for name in ("chaotic swaps", "non-chaotic limit", "tabu search")]
-        assert max(with_memory) < 1.5 and np.ptp(with_memory) < 0.6
-        assert gap["noise"] == approx(np.mean(with_memory), abs=1)
-
-    @says("Make a table with a row per operation, and each job's rows in order.")
-    def test_the_printed_table_is_read_and_solved(self, lesson):
-        assert lesson.solve_mine(jobshop.read("own.csv", content=printed_table())).best.makespan == 75
+    @says("The best order goes from the lightest colour to the darkest, and spends 13 on cleaning.")
+    def test_one_machine_is_a_salesman(self, lesson):
+        assert list(lesson.cheapest.order) == [0, 1, 2, 3, 4] and lesson.cheapest.length == 13

@@ -1,114 +1,133 @@
+import course
 import numpy as np
-from every_lesson import Lesson, says
+from every_lesson import BuiltLesson, says
+from pytest import approx
 
-from tcnn_lib import chaos, mean_interval, tsp
+from tcnn_lib import contest
 
 
-class TestDoesChaosHelp(Lesson):
+class TestDoesChaosHelp(BuiltLesson):
     number = "13"
 
-    @says(
-        "A scribble becomes a rough loop within a sweep or two, and is then polished.",
-        "Two or three sweeps remove the long legs.",
-        "All the rest go into slow, local polishing.",
-    )
-    def test_the_first_sweeps_do_most_of_the_work(self, lesson):
-        assert lesson.untangling[3].length < 1.15 * lesson.untangling[-1].length
+    @says("It is tempting to read a ranking from these lengths, but another map often gives another order.")
+    def test_one_map_decides_nothing(self, lesson):
+        orders = {
+            tuple(row.round(6).rank())
+            for _, row in lesson.results.query("run == 0")
+            .pivot(index="problem", columns="method", values="gap")
+            .fillna(99)
+            .iterrows()
+        }
+        assert len(orders) > 8
 
-    @says(
-        "The counts are a little below $4n^2(n-1)$, because the library's scaling makes the shortest distances zero."
-    )
-    def test_the_number_of_weights(self, lesson):
-        for n in lesson.sizes:
-            weights = tsp.encode(tsp.random_cities(n, seed=lesson.SEED)).W.nnz
-            assert 0.9 < weights / (4 * n**2 * (n - 1)) < 1
-
-    @says("The runs roam, and then sink towards the dotted optimum.")
-    def test_our_runs_near_the_optimum(self, lesson):
-        assert lesson.curves[-50:].mean() < lesson.curves[:50].mean()
-        assert max(lesson.curves.min(), lesson.library.best.length) < 1.02 * lesson.shortest
-
-    @says(
-        "The exponents are *negative*: these neurons are so steep that they seldom land on the slope of $f$.",
-        'The network carries the name "chaotic", and at the settings that our tuning chose, it is not.',
-    )
-    def test_chaotic_two_opt_is_not_chaotic(self, lesson):
-        assert max(exponent for _, exponent in lesson.ours) < 0
-
-    @says("**True optima,** proved by the exact solver.")
-    def test_every_optimum_is_proved(self, lesson):
-        assert lesson.first_round["proved"].all() and None not in lesson.optima
-
-    @says(
-        "Among the $n^2$ networks, the leaders are chaotic: those with Chen and Aihara's kind of self-feedback, "
-        "and Hayakawa's.",
-        "But so is the network in last place.",
-    )
-    def test_chaotic_networks_are_first_and_last(self, lesson):
-        leaders = [name for name in lesson.ranked if name in lesson.networks][:3]
-        assert set(leaders) < {"Chen–Aihara", "noisy Chen–Aihara", "Nozawa", "Hayakawa"}
-        assert lesson.ranked.columns[-1] == "Wang–Smith"
-
-    @says("Every method that works on tours solves these maps almost every time.")
-    def test_twelve_cities_are_easy_for_tour_searches(self, lesson):
-        for name in lesson.searches(1):
-            assert lesson.ranked[name].mean() < 0.5 and lesson.rows["optimal"].mean()[name] > 0.9
-
-    @says(
-        "The moves are so strong that all five are within a point or two of the optimum after three sweeps, "
-        "and within half a point after 100."
-    )
-    def test_all_five_searches_are_close(self, lesson):
-        assert lesson.gaps[3].mean().max() < 2 and lesson.gaps[100].mean().max() < 0.5
-
-    @says(
-        "From ten sweeps on, plain restarts are at or near the front.",
-        "On 60 cities, plain descent with restarts did as well as anything.",
-    )
-    def test_restarts_are_near_the_front(self, lesson):
-        for sweeps in lesson.budgets[1:]:
-            means = lesson.gaps[sweeps].mean()
-            assert means["restarts"] < means.min() + 0.5
-
-    @says(
-        "At 100 sweeps the chaotic network has *no lead* over annealing, plain restarts or the genetic algorithm."
-    )
-    def test_the_chaotic_network_has_no_lead(self, lesson):
-        gaps = lesson.gaps[100]
-        for rival in ("annealing", "restarts", "genetic"):
-            assert mean_interval(gaps[rival] - gaps["chaotic 2-opt"])[1] <= 0
-
-    @says("| Chen–Aihara | small steps, as in lesson 09 | chaos |")
-    def test_small_steps_lose_the_chaos(self, lesson):
-        full, gentle = (
-            chaos.network_exponents(lesson.twelve, rule, rule.z0, count=1, seed=lesson.SEED)[0]
-            for rule in (lesson.chen_aihara, lesson.gentle)
+    @says("The first is strongly chaotic, and the second is not.")
+    def test_only_one_is_chaotic(self, lesson):
+        assert (
+            lesson.exponents["Chen–Aihara"] > 0.4
+            and lesson.exponents["calm feedback"] < 0.03
+            and lesson.calm.z0 < 4 * 0.004 * (1 + lesson.calm.k)
         )
-        assert gentle < 0.05 and full > 0.5
 
     @says(
-        "On the left, taking the chaos out of Chen and Aihara's network costs a point at most.",
-        "Mean field is much worse than either, so *how* the fading is done does matter.",
+        "The winner reports about 80%, by luck alone.",
+        "Their mean gap is 2.5%, and their share of good runs is 50%.",
     )
-    def test_the_fading_matters_more_than_the_chaos(self, lesson):
-        extra = lesson.ablations["Chen–Aihara, 12 cities"].mean()
-        assert extra["small steps"] < 1 and extra["mean field"] > 4
+    def test_the_winners_curse(self, lesson, solved):
+        assert lesson.winning_scores.mean() == approx(0.8, abs=0.02)
+        four = np.array([0, 1.5, 6, np.nan])
+        assert np.nanmean(four) == 2.5 and solved.good_share(four) == 50
+
+    @says("On our four runs it says 75.")
+    def test_a_failure_was_not_bad(self, lesson):
+        assert lesson.good_share(np.array([0, 1.5, 6, np.nan])) == 75
 
     @says(
-        "On the right, a step for $f$ does no harm, as we expected from the exponents.",
-        "More surprising, shuffling the fatigue does none either.",
-        r"Even holding $\kappa$ costs little.",
-        "What does cost is to stop climbing.",
+        "Three methods lead: Chen–Aihara, the calm feedback and softassign are good in most runs, "
+        "with mean gaps near 1%.",
+        "Their intervals overlap, and two of them have neither chaos nor noise.",
+        "Nozawa is well behind, although it is chaotic all the time, and Boltzmann is last.",
     )
-    def test_only_climbing_matters_to_the_small_network(self, lesson):
-        extra = lesson.ablations["chaotic 2-opt, 150 cities"].mean()
-        assert max(extra["step for f"], extra["shuffled"], extra["κ held"]) < 0.5 < extra["descent"]
+    def test_two_groups(self, lesson):
+        mean, gaps = lesson.scores.mean(), lesson.results.means().mean()
+        leaders, others = ["softassign", "Chen–Aihara", "calm feedback"], ["Nozawa", "Boltzmann"]
+        assert mean[leaders].min() > max(60, mean[others].max() + 12) and gaps[leaders].max() < 1.8
+        _, low, high = np.transpose([lesson.mean_interval(lesson.scores[name]) for name in leaders])
+        assert low.max() < high.min() and mean.idxmin() == "Boltzmann"
 
-    @says("An order that is no tour counts as an invalid run.", "Here is a weak entry, to show the form.")
-    def test_a_function_can_enter_the_contest(self, lesson):
-        entries = lesson.entries | {"no tour": lambda d, rng: np.zeros(len(d), int)}
-        table = tsp.contest(
-            entries, lesson.medium_maps[:1], runs=1, seed=lesson.SEED, optima=lesson.optima[:1]
+    @says(
+        "The mean difference is 12.5, and the standard deviation of the differences is 32.",
+        r"Divide that by $\sqrt 4$, and the standard error is 16.",
+    )
+    def test_a_lead_by_hand(self, solved):
+        mine, theirs = np.array([100, 50, 75, 25]), np.array([75, 50, 25, 50])
+        assert np.std(mine - theirs, ddof=1) == approx(32, abs=0.5)
+        assert solved.lead_over(mine, theirs) == approx((12.5, -20, 45), abs=0.3)
+
+    @says(
+        "Against Boltzmann, ten maps are plenty: the band soon leaves the dotted line at 0 for good.",
+        "Against the calm feedback, it still holds 0 after all 32.",
+    )
+    def test_large_leads_need_few_maps(self, lesson):
+        assert all(lesson.lead_after(count, "Boltzmann")[1] > 0 for count in range(10, 33))
+        _, low, high = lesson.lead_after(32, "calm feedback")
+        assert low < 0 < high
+
+    @says(
+        "You will find that Chen–Aihara does lead the calm feedback, by a few points, and that "
+        "softassign leads Chen–Aihara by a few more."
+    )
+    def test_every_line_that_the_prose_offers_runs(self, lesson):
+        (block,) = course.lines_to_try(self.number)
+        scope = dict(vars(lesson))
+        course.run(block, scope)
+        finals = scope["finals"]
+        for ahead, behind in [("Chen–Aihara", "calm feedback"), ("softassign", "Chen–Aihara")]:
+            lead, low, _ = lesson.mean_interval(finals[ahead] - finals[behind])
+            assert 0 < low < lead < 10
+
+    @says(
+        "At equal sweeps the full steps are ahead, since the twin is rushed.",
+        "At equal simulated time their lead is smaller, and twelve maps cannot tell it from 0.",
+    )
+    def test_the_ablation(self, lesson):
+        rushed, patient = lesson.behind.values()
+        assert (
+            lesson.twin_exponent < 0.05 and rushed[0] > max(0, patient[0]) and patient[1] <= 0 <= patient[2]
         )
-        row = table.set_index("method")
-        assert row["gap"]["mine"] > row["gap"]["annealing"] + 5 and not row["valid"]["no tour"]
+
+    @says("An entry that fails stays in the ranking, with its failures counted.")
+    def test_a_failing_entry_stays_in_the_ranking(self, lesson, solved):
+        def half_hearted(distances, rng):
+            return solved.my_method(distances, rng) if rng.random() < 0.5 else None
+
+        def crashing(distances, rng):
+            return 1 / 0
+
+        table = contest(
+            {"half": half_hearted, "crash": crashing}, lesson.maps[:4], runs=4, optima=lesson.optima[:4]
+        )
+        left, right = lesson.draw_ranking(lesson.results, table).axes
+        assert [label.get_text() for label in left.get_yticklabels()][-1] == "crash"
+        assert [text.get_text() for text in right.texts][-2:] == ["0%", "none"]
+        assert (
+            0
+            < lesson.good_runs(table)["half"].mean()
+            <= 100 * table.query("method == 'half'")["valid"].mean()
+            < 100
+        )
+
+    @says(
+        "The best of these is the noisy Chen–Aihara network, which is one of our leaders with a "
+        "little noise added.",
+        "Five plain descents have a smaller mean gap than several of the cleverer networks.",
+        "Left free to choose its first step, Wang and Smith's network chose 0.271, which is far too "
+        "small for chaos.",
+        "Plain mean field does poorly, although it too is a blur that sharpens.",
+    )
+    def test_the_rest_are_behind(self, lesson):
+        good, gaps = lesson.good_runs(lesson.also_ran).mean(), lesson.also_ran.means().mean()
+        assert (
+            good.idxmax() == gaps.idxmin() == "noisy Chen–Aihara"
+            and np.sum(gaps > gaps["five descents"]) >= 3
+        )
+        assert gaps["mean field"] > 6 and lesson.the_rest["Wang–Smith"].dt0 == 0.271

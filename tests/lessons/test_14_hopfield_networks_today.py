@@ -1,77 +1,132 @@
 import numpy as np
-from every_lesson import Lesson, says
+from every_lesson import BuiltLesson, says
+from pytest import approx
+
+from tcnn_lib import memory
 
 
-def unit_rows(digits):
-    return digits / np.linalg.norm(digits, axis=1, keepdims=True)
-
-
-class TestHopfieldNetworksToday(Lesson):
+class TestHopfieldNetworksToday(BuiltLesson):
     number = "14"
 
     @says(
-        "The memory of 1982 turns every cue into the same blot, and the new one, called *dense*, gives the digits back."
+        "The memory of 1982 turns every cue into much the same blot.",
+        "The new one, called *dense*, gives the digits back.",
     )
-    def test_only_the_dense_memory_holds_a_hundred_digits(self, lesson):
-        assert len(np.unique(lesson.rows["1982"], axis=0)) == 1
-        assert np.all(lesson.rows["dense"] == lesson.stored[:8], axis=1).sum() >= 7
-
-    @says("At high powers, each end is a pit of its own.")
-    def test_a_high_power_parts_the_valleys(self, lesson):
-        blunt, sharp = (lesson.dense_energy(lesson.walk, lesson.stored, q) for q in (2, 20))
-        assert blunt[-1] > blunt[-2]
-        assert sharp[0] < sharp[1] and sharp[-1] < sharp[-2]
+    def test_the_dense_memory_holds_a_hundred_digits(self, lesson):
+        blots = np.array(lesson.rows["1982"])
+        assert (blots @ blots.T).min() > 0.85 * 64 and not (blots == lesson.stored[:8]).all(axis=1).any()
+        assert np.sum((np.array(lesson.rows["dense"]) == lesson.stored[:8]).all(axis=1)) >= 7
 
     @says(
-        "The classical memory is lost by four digits.",
-        "Each rise in the power multiplies the capacity, until the memory is nearly as good as the look-up.",
+        "At the low power the crowd drowns the right digit, and at the high power the right digit "
+        "drowns the crowd."
     )
-    def test_capacity_rises_with_the_power(self, lesson):
-        recalls = np.array(list(lesson.capacity.values()))[:, :, 0]
-        assert recalls[0, lesson.counts.index(4)] < 25 and np.all(np.diff(recalls.sum(axis=1)) > 0)
-
-    @says("For stored digits, cold is best: that is *remembering*.")
-    def test_stored_digits_like_it_cold(self, lesson):
-        errors = np.array(lesson.guessing["stored digits"])[:, 0]
-        assert np.all(np.diff(errors[1:]) > 0)
+    def test_the_crowd_by_hand(self, lesson):
+        assert approx((0.12, 0.0004), rel=0.1) == (0.9**20, 10 * 0.6**20) and 10 * 0.6**2 > 0.9**2
+        assert lesson.dense_energy(lesson.cues[0], lesson.stored, 40) == approx(
+            lesson.dense.energy(lesson.cues[0])
+        )
 
     @says(
-        "New digits are harder, and they do best at a middling temperature, where several similar digits each have a say."
+        "At $q = 2$ no digit is a valley.",
+        "The walk has a hill, but its lowest point is not at either end, because the crowd of other "
+        "digits shapes the landscape.",
+        "At $q = 10$ half of the digits are valleys, and at 40 all of them.",
+        "Each end of the walk is then a narrow pit, with a flat plain between.",
     )
-    def test_new_digits_like_a_blend(self, lesson):
-        mean, low, high = np.transpose(lesson.guessing["new digits"])
-        assert high.min() < min(low[0], low[-1])
-        assert mean.min() > np.array(lesson.guessing["stored digits"])[:, 0].min()
+    def test_higher_powers_make_valleys(self, lesson):
+        assert (
+            lesson.valley_count[2] == 0 and lesson.valley_count[10] == 50 and lesson.valley_count[40] == 100
+        )
+        low, high = (lesson.dense_energy(np.array(lesson.walk), lesson.stored, q) for q in (2, 40))
+        assert low.max() > max(low[0], low[-1]) and 0 < low.argmin() < len(low) - 1
+        assert high[[0, -1]].max() < -0.99 and high[4:-4].min() > -0.05 and list(lesson.labels[:2]) == [0, 1]
 
     @says(
-        "We check that this is the same thing, and that the step really goes downhill.",
-        "So an attention layer is one step of recall.",
+        r"The slopes are near 1, 2 and 3, or a little below, because of the $\ln N$.",
+        "On the right only $P$ is logarithmic, so the rising line is an exponential: each further "
+        "neuron multiplies the capacity.",
+        "Just 14 neurons hold hundreds of patterns.",
     )
-    def test_attention_is_one_step_downhill(self, lesson):
-        assert np.allclose(lesson.attention(800 * lesson.masked, lesson.X, lesson.X), lesson.ours)
-        assert lesson.falls.all()
+    def test_the_capacity_laws(self, lesson):
+        for q, slope in lesson.slopes.items():
+            assert q - 1.65 < slope < q - 0.8
+        assert (np.diff(np.log(lesson.exponential)) > 0.4).all() and lesson.exponential[-1] >= 200
 
-    def test_the_classifier_reads_most_new_digits_as_its_remark_says(self, solved):
-        new, labels = unit_rows(solved.pixels[-300:]), solved.labels
-        guesses = solved.classify(new, solved.X, np.eye(10)[labels[:500]], 0.01)
-        assert np.mean(guesses == labels[-300:]) > 0.8
+    @says("A warm memory returns a blend, and a cold one returns the best match.")
+    def test_one_step_by_hand(self, solved):
+        for T, share in [(1, 0.62), (0.1, 0.993)]:
+            assert solved.recalled(np.array([0.8, 0.3]), np.eye(2), T) == approx([share, 1 - share], abs=3e-3)
 
-    @says("An edge is cut when $v_i + v_j - 2 v_i v_j = 1$, so")
-    def test_the_energy_is_minus_the_cut(self, lesson):
-        assert np.allclose(lesson.small(lesson.splits), -lesson.cuts)
+    @says("**An attention layer is one step of a Hopfield memory.**")
+    def test_attention_is_recall(self, lesson, solved):
+        assert lesson.by_memory == approx(lesson.by_formula) and lesson.falls.all()
+        assert np.array(solved.attention(800 * lesson.wiped, lesson.X, lesson.X)) == approx(lesson.by_memory)
 
-    @says("Later, because the bowl must be flatter before the weights can win.")
-    def test_a_weak_coupling_chooses_later(self, lesson):
-        W, b = lesson.small.W.toarray(), lesson.small.b
-        paths = (lesson.bifurcate(lesson.start, W, b, 200, coupling=coupling) for coupling in (0.1, 0.3, 1))
-        first_at_a_wall = [np.any(np.abs(path) == 1, axis=1).argmax() for path in paths]
-        assert np.all(np.diff(first_at_a_wall) < 0)
+    @says("One cue alone comes back as it should, but in company it comes back faint.")
+    def test_a_softmax_with_no_axis(self, lesson):
+        alone, together = (
+            lesson.recall_all(cues, np.eye(2), 0.1)[0] for cues in (lesson.two_cues[:1], lesson.two_cues)
+        )
+        assert alone[0] > 0.99 and together.sum() < 0.3
 
     @says(
-        "Descent falls far short.",
-        "The three that anneal all come within a few edges of the best, whether they use noise, self-feedback "
-        "or momentum.",
+        "A high $T$ returns the average of everything.",
+        "A low one returns a single stored digit, which is usually the right one.",
     )
-    def test_annealing_of_any_kind_beats_descent(self, lesson):
-        descent, *annealed = map(np.mean, lesson.shortfall.values())
-        assert descent > 15 and max(annealed) < 6
+    def test_the_temperature_blends(self, lesson):
+        assert np.abs(memory.attend(lesson.X, lesson.wiped, 1) - lesson.X.mean(axis=0)).max() < 0.02
+        assert (
+            np.mean(np.abs(memory.attend(lesson.X, lesson.wiped, 0.001) - lesson.X).max(axis=1) < 0.02) > 0.7
+        )
+
+    @says(
+        "For stored digits, cold is best: that is *remembering*.",
+        "New digits are harder, and they do best at a middling temperature, where several similar "
+        "digits each have a say.",
+    )
+    def test_remembering_and_generalising(self, lesson):
+        old, new = (np.array(errors)[:, 0] for errors in lesson.guessing.values())
+        assert (
+            old.argmin() <= 1
+            and new.argmin() in (3, 4)
+            and (new[:4] > old[:4]).all()
+            and new.min() < new[0] - 0.01
+        )
+
+    @says("The best split cuts 17 of the 20 marriages, and the three red ones are left.")
+    def test_the_best_seating(self, lesson):
+        assert (
+            lesson.seating(lesson.best_split) == -17
+            and lesson.answer.size == 17
+            and lesson.florence.number_of_edges() == 20
+        )
+
+    @says(
+        "Later, because the bowl must be flatter before the weights can win.",
+        "The balls find the best split, or come within one marriage of it.",
+    )
+    def test_the_balls_choose(self, lesson):
+        paths = [
+            lesson.bifurcate(lesson.near_zero, lesson.seating.W.toarray(), lesson.seating.b, alpha)
+            for alpha in np.arange(2, 9) / 20
+        ]
+        walls = [np.argmax(np.abs(path).max(axis=1) == 1) for path in paths]
+        assert (
+            walls == sorted(walls, reverse=True)
+            and max(lesson.seating(path[-1] > 0) for path in paths) <= -16
+        )
+
+    @says(
+        "No: simulated bifurcation and annealing are level.",
+        "All three methods that anneal are within about a point of each other, whether they use "
+        "noise, self-feedback or momentum.",
+        "Repeated descents are behind all three.",
+    )
+    def test_three_ways_to_anneal(self, lesson):
+        *annealed, descents = lesson.results.means().mean()
+        assert (
+            abs(annealed[0] - annealed[2]) < 0.25
+            and np.ptp(annealed) < 1.2
+            and descents > max(annealed) + 0.3
+        )

@@ -2,15 +2,16 @@
 
 import math
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 from scipy.stats import kstest
 
 from tcnn_lib.teaching.checks import Checks
 from tcnn_lib.teaching.feedback import Answer
-from tcnn_lib.teaching.judges import Exercise, Observation, Rule
+from tcnn_lib.teaching.judges import Exercise, Observation, Question, Rule
 
 K, ALPHA, EPSILON, I0 = 0.9, 0.015, 0.004, 0.65
 FEW = np.array([[0.1, 0.1], [0.9, 0.2], [-0.1, 0.1], [1.5, 0.4], [0.2, -0.7]])
@@ -26,21 +27,38 @@ def sweeps_until(z0: float, beta: float, z: float) -> int:
     return math.ceil(time_until(z0, beta, z))
 
 
-def network_of(n: int) -> tuple[Any, ...]:
+def new_state(u_i: Any, v_i: Any, h_i: Any, z: float, *, i0: float = I0, alpha: float = ALPHA) -> Any:
+    return K * u_i + alpha * h_i - z * (v_i - i0)
+
+
+def network_of(n: int) -> tuple[Any, Any, Any]:
+    """States, weights and biases."""
     rng = np.random.default_rng(n)
-    return rng.uniform(-0.01, 0.01, n), 0.02 * n, np.eye(n) - 1, rng.uniform(0, 1, n)
+    return rng.uniform(-0.01, 0.01, n).round(3), np.eye(n) - 1, rng.uniform(0, 1, n).round(1)
 
 
-def synchronous_sweep(u: Any, z: float, W: Any, b: Any, *, i0: float = I0, alpha: float = ALPHA) -> Any:
+def synchronous_sweep(u: Any, z: float, W: Any, b: Any, **settings: float) -> Any:
     v = expit(u / EPSILON)
-    return K * u + alpha * (W @ v + b) - z * (v - i0)
+    return new_state(u, v, W @ v + b, z, **settings)
 
 
-def sweep_in_turn(u: Any, z: float, W: Any, b: Any) -> Any:
+def tcnn_sweep(u: Any, W: Any, b: Any, z: float) -> Any:
     u = np.array(u)
     for i in range(len(u)):
         u[i] = synchronous_sweep(u, z, W, b)[i]
     return u
+
+
+def _states(u: Any, W: Any, b: Any, zs: Any) -> Any:
+    return np.array(list(accumulate(zs, lambda u, z: tcnn_sweep(u, W, b, z), initial=u)))
+
+
+def tcnn_run(u: Any, W: Any, b: Any, z0: float, beta: float, sweeps: int) -> Any:
+    return expit(_states(u, W, b, z0 * (1 - beta) ** np.arange(sweeps))[1:] / EPSILON)
+
+
+def twin_settings(k: float, alpha: float, z0: float, beta: float, rho: float) -> Any:
+    return 1 - rho * (1 - k), rho * alpha, rho * z0, rho * beta
 
 
 def count_boxes(points: Any, size: float, *, to_whole: Any = np.floor, axis: int | None = 0) -> int:
@@ -87,22 +105,119 @@ check = Checks(
         remark="The answer grows like 1/beta: with half the beta, the unrest lasts twice as long.",
     ),
     Exercise(
+        new_state,
+        cases=[(0.01, 0.92, -0.5, 0.08), (-0.02, 0.1, 0.7, 0.03)],
+        slips={
+            "The self-feedback must push against the output. Subtract it.": (
+                lambda u_i, v_i, h_i, z: new_state(u_i, v_i, h_i, -z)
+            ),
+            "The self-feedback acts on v_i - I0, and not on v_i alone.": partial(new_state, i0=0),
+            "Multiply the net input by ALPHA.": partial(new_state, alpha=1),
+            "Put v_i - I0 in brackets, so that z multiplies both.": (
+                lambda u_i, v_i, h_i, z: new_state(u_i, v_i, h_i, z, i0=0) - I0
+            ),
+        },
+        remark="That one line is all that a neuron ever does.",
+    ),
+    Exercise(
+        tcnn_sweep,
+        cases=[(*network_of(2), 0.04), (*network_of(4), 0.08)],
+        slips={
+            "Later neurons hear the old outputs of earlier ones. Set v[i] as soon as u[i] has changed.": (
+                lambda u, W, b, z: synchronous_sweep(u, z, W, b)
+            ),
+            "The bias b[i] is missing from the net input.": lambda u, W, b, z: tcnn_sweep(u, W, 0 * b, z),
+            "Those are the outputs v. Return the states u.": lambda *a: expit(tcnn_sweep(*a) / EPSILON),
+            "Only the first neuron moved. Is your return inside the loop?": (
+                lambda u, *a: np.append(tcnn_sweep(u, *a)[0], u[1:])
+            ),
+        },
+        remark="With z held fixed, this is Nozawa's network. One thing is left: to cool it.",
+    ),
+    Exercise(
+        tcnn_run,
+        cases=[(*network_of(2), 0.04, 0.5, 3), (*network_of(3), 0.03, 0.1, 4)],
+        slips={
+            "z never changes. Multiply it by 1 - beta after each sweep.": (
+                lambda u, W, b, z0, beta, sweeps: tcnn_run(u, W, b, z0, 0, sweeps)
+            ),
+            "The first sweep must use z0 itself. Cool after the sweep, and not before.": (
+                lambda u, W, b, z0, beta, sweeps: tcnn_run(u, W, b, z0 * (1 - beta), beta, sweeps)
+            ),
+            "z cools only once. Make each new z from the last z, and not from z0.": (
+                lambda u, W, b, z0, beta, sweeps: expit(
+                    _states(u, W, b, [z0] + [z0 * (1 - beta)] * (sweeps - 1))[1:] / EPSILON
+                )
+            ),
+            "z keeps the share 1 - beta, and loses the share beta.": (
+                lambda u, W, b, z0, beta, sweeps: tcnn_run(u, W, b, z0, 1 - beta, sweeps)
+            ),
+            "Those are the states u. Note down the outputs, f(u).": lambda *a: EPSILON * logit(tcnn_run(*a)),
+            "That is only the last sweep. Return the outputs after every sweep, in a list.": (
+                lambda *a: tcnn_run(*a)[-1]
+            ),
+        },
+        remark="The shortest tour has the length 2.69. You have built the transiently chaotic network.",
+    ),
+    Exercise(
+        twin_settings,
+        cases=[(K, ALPHA, 0.08, 0.003, 0.25), (0.8, 0.02, 0.1, 0.004, 0.5)],
+        # 1 - (1 - beta) ** rho is right too, and differs from rho * beta by millionths.
+        observed=Observation("The list of settings", lambda settings, *case: settings(*case), 1e-5),
+        planted=lambda k, alpha, z0, beta, rho: twin_settings(k, alpha, z0, beta / rho, rho),
+        slips={
+            "Now it cools faster still. A slower network needs a smaller beta.": (
+                lambda k, alpha, z0, beta, rho: twin_settings(k, alpha, z0, beta / rho**2, rho)
+            ),
+            "That suits quarter steps only. Use rho.": (
+                lambda k, alpha, z0, beta, rho: twin_settings(k, alpha, z0, beta / 4 / rho, rho)
+            ),
+        },
+        remark="The twin now needs four times the sweeps. Is that fair? Read on.",
+    ),
+    Question(
+        "best_reply",
+        right="d",
+        reasons={
+            "a": "A difference of almost 100 points, in many runs, is no luck. The doubt is about its cause.",
+            "b": "It is chaotic at first: in section 4 we measured an exponent of about 0.4.",
+            "c": "No noise took part in that test. And is chaos the only thing that z = 0 removes?",
+            "d": "A control must remove one thing. Those that kept the bowl and removed the chaos still found the tour.",
+        },
+    ),
+    Exercise(
+        calm_limit,
+        cases=[(0.9, 0.004, 0.25), (0.5, 0.02, 0.1), (0.9, 0.004, 1.0)],
+        slips={
+            "That is the limit for whole steps. Scale both z and 1 - k by rho.": (
+                lambda k, epsilon, rho: calm_limit(k, epsilon, 1)
+            ),
+            "You scaled z, but the leak 1 - k shrinks by rho too.": (
+                lambda k, epsilon, rho: calm_limit(k, epsilon, 1) / rho
+            ),
+            "That is the limit on rho z. Divide by rho to get the limit on z.": (
+                lambda k, epsilon, rho: rho * calm_limit(k, epsilon, rho)
+            ),
+        },
+        remark="With quarter steps the limit is 0.126, above z0 = 0.08: a lone neuron is calm from the start.",
+    ),
+    Exercise(
         synchronous_sweep,
-        cases=[network_of(2), network_of(4)],
+        cases=[(u, 0.02 * len(u), W, b) for u, W, b in map(network_of, (2, 4))],
         slips={
             "Later neurons hear the new outputs of earlier ones. Compute v once, before any change.": (
-                sweep_in_turn
+                lambda u, z, W, b: tcnn_sweep(u, W, b, z)
             ),
             "The self-feedback has the wrong sign: it must push against the output.": (
                 lambda u, z, W, b: synchronous_sweep(u, -z, W, b)
             ),
-            "The self-feedback acts on v - i0, not on v alone.": partial(synchronous_sweep, i0=0),
-            "The net input must be multiplied by alpha.": partial(synchronous_sweep, alpha=1),
+            "The self-feedback acts on v - I0, not on v alone.": partial(synchronous_sweep, i0=0),
+            "The net input must be multiplied by ALPHA.": partial(synchronous_sweep, alpha=1),
             "You returned the new outputs v. Return the new internal states u.": (
                 lambda u, z, W, b: expit(synchronous_sweep(u, z, W, b) / EPSILON)
             ),
         },
-        remark="It is shorter and faster than the loop. Section 5 measures whether it is as good.",
+        remark="It is shorter and faster than the loop. But it is another rule, and gives other runs.",
     ),
     Exercise(
         count_boxes,
@@ -149,21 +264,5 @@ check = Checks(
             ),
         ],
         remark="A random answer has no one right value, so this check tested its properties.",
-    ),
-    Exercise(
-        calm_limit,
-        cases=[(0.9, 0.004, 0.25), (0.5, 0.02, 0.1), (0.9, 0.004, 1.0)],
-        slips={
-            "That is the limit for whole steps. Scale both z and 1 - k by rho.": (
-                lambda k, epsilon, rho: calm_limit(k, epsilon, 1)
-            ),
-            "You scaled z, but the leak 1 - k shrinks by rho too.": (
-                lambda k, epsilon, rho: calm_limit(k, epsilon, 1) / rho
-            ),
-            "That is the limit on rho z. Divide by rho to get the limit on z.": (
-                lambda k, epsilon, rho: rho * calm_limit(k, epsilon, rho)
-            ),
-        },
-        remark="With quarter steps the limit is 0.126, above z0 = 0.08: a lone neuron is calm from the start.",
     ),
 )

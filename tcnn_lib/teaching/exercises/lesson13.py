@@ -1,7 +1,7 @@
 """Does chaos help?"""
 
-from functools import cache
-from itertools import count
+import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,67 +9,97 @@ from scipy.stats import binom
 
 from tcnn_lib import tsp
 from tcnn_lib.teaching.checks import Checks
-from tcnn_lib.teaching.feedback import Answer, require
-from tcnn_lib.teaching.judges import Exercise, Observation, Rule
-
-MAPS = [tsp.random_cities(30, seed=800_000 + number) for number in range(8)]
-NOT_A_TOUR = "That is not a tour: list each city exactly once."
+from tcnn_lib.teaching.entries import Entry
+from tcnn_lib.teaching.judges import Exercise, Question
 
 
-def most_cities(memory: float) -> int:
-    return next(n for n in count(1) if 32 * (n + 1) ** 2 * n > memory)
+def good_share(gaps: Any) -> Any:
+    return 100 * np.mean(gaps < 2)
 
 
-def two_opt_move(order: Any, i: int, j: int) -> Any:
-    return np.concatenate([order[: i + 1], order[i + 1 : j + 1][::-1], order[j + 1 :]])
+def best_setting(trials: Any) -> Any:
+    return trials.mean(axis=1).argmax()
+
+
+def lead_over(mine: Any, theirs: Any, *, ddof: int = 1, errors: float = 2) -> tuple[float, float, float]:
+    mean, error = np.mean(mine - theirs), np.std(mine - theirs, ddof=ddof) / math.sqrt(len(mine))
+    return mean, mean - errors * error, mean + errors * error
 
 
 def sign_test(differences: Any) -> float:
     return binom.sf(sum(differences < 0) - 1, len(differences), 0.5)
 
 
-def my_method(d: Any, rng: np.random.Generator) -> Any:
-    runs = tsp.solve(tsp.Cities.from_distances(d), tsp.TwoOpt(), runs=4, seed=int(rng.integers(2**31)))
-    assert runs.best is not None
-    return runs.best.order
-
-
-def is_tour(order: Any, d: Any) -> bool:
-    return order.ndim == 1 and np.array_equal(np.sort(order), np.arange(len(d)))
-
-
-@cache
-def shortest_lengths() -> list[float]:
-    return [tsp.solve(cities, tsp.Exact(), runs=1).costs[0] for cities in MAPS]
-
-
-def mean_gap(method: Answer) -> float:
-    lengths = []
-    for seed, cities in enumerate(MAPS):
-        order = method(cities.distances, np.random.default_rng(seed))
-        require(is_tour(order, cities.distances), NOT_A_TOUR)
-        lengths.append(cities.tour(order.astype(int)).length)
-    return float(np.divide(lengths, shortest_lengths()).mean() - 1)
-
-
 check = Checks(
     Exercise(
-        most_cities,
-        cases=[(1e6,), (2e9,), (28_800,)],
+        good_share,
+        cases=[(np.array(gaps),) for gaps in ([0, 1.5, 6, np.nan], [np.nan, 0.4, np.nan, 3, 9], [1.0, 2.5])],
+        planted=lambda gaps: good_share(np.nan_to_num(gaps)),
         slips={
-            "That is the first size that does not fit.": lambda memory: most_cities(memory) + 1,
-            "Each weight takes 8 bytes.": lambda memory: most_cities(8 * memory),
+            "Now the failed runs are left out. They must count, as runs that were not good.": (
+                lambda gaps: good_share(gaps[~np.isnan(gaps)])
+            ),
+            "That is the share of runs that are not good.": lambda gaps: 100 - good_share(gaps),
         },
-        remark="Binder's 2 GB would hold 397 cities, and nothing else.",
+        remark="A run with no tour now counts against its method.",
+    ),
+    Question(
+        "fair_claim",
+        right="d",
+        reasons={
+            "a": "We tried one problem, one size and one budget. No experiment can show 'never'.",
+            "b": "Those two differ in far more than chaos and noise. Nozawa is chaotic too, and is also far behind.",
+            "c": "An interval that holds 0 is no proof of a tie. With 200 maps, a small lead appears.",
+            "d": "It says what was found, and under which conditions.",
+        },
+    ),
+    Entry(
+        "my_method",
+        maps=[tsp.random_cities(16, seed=800_000 + number) for number in range(6)],
+        remark="Your entry gives tours, and can be repeated. Step 3 shows how good they are.",
     ),
     Exercise(
-        two_opt_move,
-        cases=[(np.array([3, 0, 5, 1, 4, 2]), i, j) for i, j in [(0, 3), (1, 5)]],
+        best_setting,
+        cases=[
+            (np.array(trials, float),)
+            for trials in (
+                [[100, 0, 0], [50, 50, 50]],
+                [[0, 50], [100, 0], [50, 100], [100, 50]],
+                [[50, 50, 50, 50], [100, 100, 100, 0], [0, 0, 0, 50]],
+            )
+        ],
         slips={
-            "Place j belongs to the stretch.": lambda order, i, j: two_opt_move(order, i, j - 1),
-            "Place i stays where it is.": lambda order, i, j: two_opt_move(order, i - 1, j),
+            "More good runs are better. Take the largest mean.": lambda trials: best_setting(-trials),
+            "That is the easiest map. Each setting is a row, so take the mean along axis=1.": (
+                lambda trials: best_setting(trials.T)
+            ),
+            "That is the best mean itself. Return the number of its row.": lambda trials: trials.mean(
+                axis=1
+            ).max(),
+            "That row has the best single map. Compare the means.": lambda trials: trials.max(
+                axis=1
+            ).argmax(),
         },
-        remark="Only two legs changed, so pricing a move takes four distances, however long the tour.",
+        remark="Its score on the practice maps flatters it. That is why step 3 uses other maps.",
+    ),
+    Exercise(
+        lead_over,
+        cases=[
+            (np.array([100.0, 50, 75, 25]), np.array([75.0, 50, 25, 50])),
+            (np.array([0.0, 50, 100]), np.array([50.0, 75, 100])),
+        ],
+        returns=("mean", "low", "high"),
+        slips={
+            "Use ddof=1 in np.std.": partial(lead_over, ddof=0),
+            "Go two standard errors to each side, and not one.": partial(lead_over, errors=1),
+            "That is the spread of single maps. Divide it by the square root of their number.": (
+                lambda mine, theirs: lead_over(mine, theirs, errors=2 * math.sqrt(len(mine)))
+            ),
+            "It is mine minus theirs, so that a lead of yours is positive.": (
+                lambda mine, theirs: lead_over(theirs, mine)
+            ),
+        },
+        remark="Your entry is the row YOURS.",
     ),
     Exercise(
         sign_test,
@@ -83,21 +113,5 @@ check = Checks(
             ),
         },
         remark="Five wins out of six happen by luck one time in nine. Six maps prove very little.",
-    ),
-    Exercise(
-        my_method,
-        cases=[(MAPS[0].distances, np.random.default_rng(0))],
-        observed=Observation(
-            "Whether it lists each city exactly once", lambda method, d, rng: is_tour(method(d, rng), d), 0
-        ),
-        slips={NOT_A_TOUR: lambda d, rng: rng.integers(len(d), size=len(d))},
-        rules=[
-            Rule(
-                "These are tours, but their mean gap on eight maps is not yet below 10%.",
-                holds=lambda method: mean_gap(method) < 0.10,
-                broken_by=lambda d, rng: rng.permutation(len(d)),
-            )
-        ],
-        remark="Your mean gap on eight maps is below 10%, and your method has the form that a contest takes.",
     ),
 )
