@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tcnn_lib import tsp
+from tcnn_lib.core.runs import Runs
 from tcnn_lib.teaching.calling import numbers, returned
 from tcnn_lib.teaching.feedback import Answer, Feedback, Status, require
 from tcnn_lib.teaching.judges import OWN_DICE
@@ -58,6 +59,7 @@ def _order(answer: Answer, cities: tsp.Cities) -> list[int]:
         if feedback.status is Status.NO_RESULT:
             return []
         raise
+    require(not isinstance(value, Runs), "That is all the runs. Return their .best.", Status.WRONG_SHAPE)
     order = numbers(value.order if isinstance(value, tsp.Tour) else value, (len(cities),))
     return order.astype(int).tolist() if sorted(order) == list(range(len(cities))) else []
 

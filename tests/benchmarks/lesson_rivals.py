@@ -42,6 +42,8 @@ ON_TEN_CITIES = {
 
 
 SHAKING = {"dt": (0.6, 1.0), "amplitude": (0.28, 0.65), "epsilon": (0.03, 0.35), "cost_weight": (0.8, 2.2)}
+# Lesson 10 turns on small differences between its signals, so they get narrower ranges, and more maps and runs.
+SIGNALS = {"dt": (0.65, 1.0), "amplitude": (0.33, 0.55), "epsilon": (0.05, 0.3), "cost_weight": (1.0, 1.9)}
 FADING = {"k": (0.8, 0.995), "alpha": (0.003, 0.09), "i0": (0.2, 1.0), "beta": (0.0003, 0.02)}
 FADING |= {"cost_weight": (0.35, 1.6), "z0": (0.06, 0.3)}
 # A neuron is calm below z = 4 epsilon (1 + k). Under so shallow a bowl, alpha must be small too.
@@ -125,7 +127,12 @@ def searches():
     on_airports = (rules.HopfieldTank, DESCENT, maps(8, 20, tsp.random_airports))
     yield "00", "descent", on_airports, {"max_sweeps": 1000, "best_visited": False}
     for source in ("white", "shuffled", "surrogate", "logistic"):
-        yield "10", source, (rules.Hayakawa(source=source), SHAKING, maps(16, 12)), {"max_sweeps": 300}
+        yield (
+            "10",
+            source,
+            (rules.Hayakawa(source=source), SIGNALS, maps(48, 12)),
+            {"max_sweeps": 300, "runs": 16},
+        )
     yield "10", "Chen-Aihara", (rules.ChenAihara, FADING, maps(6, 30)), {"max_sweeps": 500, "runs": 16}
     for name, plan in ON_SIXTEEN_CITIES.items():
         yield "13", name, (*plan, maps(16, 16)), {"max_sweeps": 500}

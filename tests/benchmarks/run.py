@@ -17,8 +17,8 @@ def main():
     import grading_speed
     import kernel_speed
     import lesson_budgets
+    import lesson_contests
     import lesson_rivals
-    import network_contest
     import own_quality
     import shop_quality
     import tour_quality
@@ -38,7 +38,8 @@ def main():
         "published-problems": own_quality.published,
         "grading": grading_speed.measure,
         "lesson-rivals": lesson_rivals.measure,
-        "network-contest": network_contest.measure,
+        "signals": lesson_contests.signals,
+        "networks": lesson_contests.networks,
         "lessons": lambda: lesson_budgets.measure(arguments.lessons),
     }
     parser = argparse.ArgumentParser(description=__doc__)

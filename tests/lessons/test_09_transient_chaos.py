@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from every_lesson import BuiltLesson, says
 from pytest import approx
@@ -26,7 +28,7 @@ class TestTransientChaos(BuiltLesson):
         "At 0.075 the orbit never repeats.",
         "At 0.045 it alternates between two values.",
         "At 0.03 it rests on one, close to the dotted line at $I_0$.",
-        "(At 0.08 a lone neuron happens to be in a calm window, like those of the logistic map.)",
+        "(At 0.08 a lone neuron happens to be in a very narrow calm window, like those of the logistic map.)",
     )
     def test_the_chaos_ends_in_stages(self, lesson):
         def values(z):
@@ -63,15 +65,18 @@ class TestTransientChaos(BuiltLesson):
         assert np.array(ours) == approx(lesson.one_run.v[1:13].reshape(12, 100), abs=1e-2)
 
     @says(
-        "For about 200 sweeps the energy jumps about, and the grid flickers.",
-        "Then the curve is smooth, but the grid is a blur, in which each city is spread over several "
-        "positions.",
+        "For over 200 sweeps the energy jumps about, and the grid flickers.",
+        "By sweep 260 the curve is smooth, but the grid is a blur, in which each city is spread over "
+        "several positions.",
         "Between sweeps 320 and 420 the blur sharpens into a tour, which stays.",
     )
     def test_three_acts(self, lesson):
         jumps = np.abs(np.diff(lesson.one_run.energy))
         assert (
-            jumps[50:150].mean() > 0.3 and jumps[260:310].mean() < 0.03 and lesson.one_run.at(280).max() < 0.7
+            jumps[50:150].mean() > 0.3
+            and jumps[190:210].mean() > 0.05
+            and jumps[260:310].mean() < 0.03
+            and lesson.one_run.at(280).max() < 0.7
         )
         is_tour = ~np.isnan(tsp.tour_lengths(lesson.ten, lesson.one_run.v))
         assert 320 < is_tour.argmax() < 420 and is_tour[420:].all()
@@ -86,7 +91,7 @@ class TestTransientChaos(BuiltLesson):
         assert descent < 0.5 and min(by_beta) > 0.95 and min(by_beta[2:]) > 0.993
 
     @says(
-        "Either change is ruinous: most runs then miss the best tour.",
+        "There is little to choose, since either change is ruinous: most runs then miss the best tour.",
         "At $z_0 = 0$, which is a plain descent, most runs give no tour at all.",
     )
     def test_either_change_is_ruinous(self, lesson):
@@ -98,11 +103,17 @@ class TestTransientChaos(BuiltLesson):
 
     @says(
         "With full steps the network is chaotic down to about $z = 0.05$.",
-        "With quarter steps we find no chaos at all.",
+        "With quarter steps no exponent is above 0.0.",
+        "And a run with $z$ held fixed soon stops flickering.",
     )
     def test_the_twin_is_calm(self, lesson):
         full, quarter = np.transpose(list(lesson.largest.values()))
         assert full[:3].min() > 0.05 and full[3] < 0.01 and quarter.max() < 0.02
+        for rule in [replace(lesson.twin, z0=lesson.rho * z, beta=0) for z in lesson.largest] + [
+            replace(lesson.tcnn, z0=0.035, beta=0)
+        ]:
+            run = lesson.on_ten(rule, runs=1, max_sweeps=800, trace=True).traces[0]
+            assert np.abs(np.diff(run.v[-50:], axis=0)).max() < 0.01
 
     @says(
         "With no chaos, the twin still finds the best tour in over 90% of runs.",
@@ -137,7 +148,7 @@ class TestTransientChaos(BuiltLesson):
         assert (full[:4] - quarter[2:]).max() < 13 and np.abs(full[2:4] - quarter[4:]).max() < 3
 
     @says(
-        "From a random start, the calm network mostly fails, as it did when you broke it in section 3.",
+        "From the old, firm start, the calm network mostly fails, as it did when you broke it in section 3.",
         "From a grey start it does as well as the chaotic one, in the same 100 sweeps.",
     )
     def test_the_chaos_erases_a_bad_start(self, lesson):

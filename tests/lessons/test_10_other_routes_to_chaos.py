@@ -12,16 +12,20 @@ def per_cent(estimate):
 class TestOtherRoutesToChaos(BuiltLesson):
     number = "10"
 
-    @says("Chaos finds the best tour about twice as often as noise does.")
+    @says("Chaos finds the best tour far more often than noise does.")
     def test_chaos_seems_to_win(self, lesson):
         chaotic, noisy = map(per_cent, lesson.first_test.values())
-        assert 1.5 < chaotic / noisy < 2.7
+        assert chaotic > noisy + 25
 
     @says(r"So it fires whenever $\xi$ is above 0.6.")
     def test_one_shaken_neuron(self, lesson, solved):
         for xi, fires in [(1, True), (0.62, True), (0.58, False), (0.2, False)]:
             _, v = solved.shaken_sweep(
-                np.array([-0.3]), np.zeros(1), np.zeros((1, 1)), np.array([-0.3]), np.array([xi])
+                np.array([-0.3]),
+                np.zeros(1),
+                np.zeros((1, 1)),
+                np.array([-0.3]),
+                np.array([xi * 0.5 / lesson.SIGMA]),
             )
             assert (v[0] > 0.5) == fires
         start = np.zeros(100)
@@ -107,35 +111,38 @@ class TestOtherRoutesToChaos(BuiltLesson):
     def test_the_jump_is_at_the_first_rung(self, lesson):
         table = lesson.untuned.differences("logistic")
         behind = table["difference"]
-        assert table["low"]["white"] > 3 and table["valid"]["white"] < table["valid"]["logistic"] - 0.05
+        assert table["low"]["white"] > 2 and table["valid"]["white"] < table["valid"]["logistic"] - 0.02
         assert behind["shuffled"] < 0.35 * behind["white"] and abs(behind["surrogate"]) < 1.2
         assert 1.2 < lesson.orbit.max() < 1.3 and lesson.white.max() > 3
 
     @says(
         "Each signal has a narrow best range: too weak and the network stays trapped, too strong and "
         "it seldom forms a good tour.",
-        "Our first test stood on the orbit's peak, and well past that of the noise.",
+        "Our first test stood on the orbit's peak, and past that of the noise.",
     )
     def test_each_signal_has_its_own_peak(self, lesson):
         orbit, white = (np.array([per_cent(one) for one in rates]) for rates in lesson.by_amplitude.values())
         assert (
-            lesson.amplitudes[orbit.argmax()] == 0.5
+            lesson.amplitudes[orbit.argmax()] == lesson.SIGMA
             and white.argmax() < orbit.argmax()
-            and white[4] < white.max() - 15
+            and white[4] < white.max() - 5
         )
         assert all(max(curve[0], curve[-1]) < curve.max() / 2 for curve in (orbit, white))
 
     @says(
-        "Once each is tuned, all three controls are within about a point of the orbit, and that "
-        "includes plain white noise.",
-        "White noise still fails a little more often than the best of the others.",
+        "Once each is tuned, the mean gaps of all three controls are within about a point of the "
+        "orbit's, and that includes plain white noise.",
+        "There too, the orbit leads its surrogate by a few points at most.",
     )
     def test_tuned_noise_is_as_good(self, lesson):
         table = lesson.tuned.differences("logistic")
-        assert table["difference"].abs().max() < 1.3 and 0.85 < table["valid"]["white"] < table["valid"].max()
+        assert table["difference"].abs().max() < 1.3 and lesson.leads["surrogate"][0] < 8
 
     @says(
-        "Only the largest step gives clear chaos, and its tours are far worse than those from the smallest."
+        "Only the largest step gives chaos.",
+        "But its tours are about as poor as those from 1.5, which is calm, and far worse than those "
+        "from the smallest step.",
+        "It is worst near 1, where a neuron jumps straight to $u = h$, so that the network freezes at once.",
     )
     def test_large_steps_choose_badly(self, lesson):
         gaps = lesson.by_step.means().mean()
@@ -143,6 +150,7 @@ class TestOtherRoutesToChaos(BuiltLesson):
             lesson.step_exponents[-1] > 0.05 > max(lesson.step_exponents[:-1])
             and gaps["1.9"] > gaps["0.1"] + 15
         )
+        assert abs(gaps["1.9"] - gaps["1.5"]) < 12 and gaps.idxmax() == "1.0"
 
     @says(
         "Now there is room to improve, as the printed gaps show.",

@@ -88,7 +88,7 @@ class TestReplicatingAPaper(BuiltLesson):
         "For claim C the trend reproduces: the slower the cooling, the later the end.",
         "But our times are shorter than the paper's, by up to about a third.",
         "Claim B is true as stated: the network does find 1.342, whose energy is a quarter of that, 0.34.",
-        "But it does so in only about half of its runs, or fewer, and four cities have just three tours.",
+        "But it does so in only about 40 to 50% of its runs.",
     )
     def test_claims_b_and_c(self, lesson):
         table = lesson.four_cities
@@ -98,51 +98,72 @@ class TestReplicatingAPaper(BuiltLesson):
             settles / [800, 1000, 2000]
         ) < 1
         assert set(table.loc["shortest tour"]) == {1.342} and all(
-            30 < float(one[:4]) < 60 for one in table.loc["optimal runs"]
+            35 < float(one[:4]) < 56 for one in table.loc["optimal runs"]
         )
 
     @says("We can explain that number: it is a quarter of 1.80, the length of the worst of the three tours.")
     def test_the_pause_is_the_worst_tour(self, lesson):
         assert lesson.energy(np.eye(4)[:, [0, 1, 3, 2]]) == approx(0.45, abs=1e-3)
 
+    @says("Three schedules times three values make nine **readings** of the paper.")
+    def test_the_three_schedules(self, lesson):
+        firsts = [
+            (5, "divide", [7.2, 6.6, 4.7, 2.9]),
+            (5 * np.log(2), "divide", [5, 4.6, 3.3, 2.0]),
+            (5, "logarithmic", [4.6, 3.6, 3.1, 2.8]),
+        ]
+        for z0, decay, values in firsts:
+            assert [lesson.YangChenHuang(z0=z0, decay=decay).control(t) for t in (1, 2, 3, 4)] == approx(
+                values, abs=0.051
+            )
+        assert len(lesson.readings) == 9 and np.mean(
+            [runs.optimal.mean() for runs in lesson.readings.values()]
+        ) == approx(0.5, abs=0.04)
+
     @says(
-        "Five pages leave room for anything from 0% to over 98%.",
-        "With $z = 5$, as printed, we get almost nothing under reading 1, and about a third under reading 2.",
-        "Reading 3 never settles, since it would take 72 billion steps to reach the limit.",
-        "But with $z = 1$ and reading 2, every run is valid, and the optimal rate is within a point "
+        "Five pages leave room for anything from 0% to about 99%.",
+        "With $z = 5$, as printed, we get almost nothing under schedule 1, and about a third under "
+        "schedule 2.",
+        "Under schedule 3 that $z$ never lets the network settle, since it would take 72 billion "
+        "steps to reach the limit.",
+        "But with $z = 1$ and schedule 2, every run is valid, and the optimal rate is within a point "
         "of the paper's.",
     )
     def test_nine_readings(self, lesson, solved):
         optimal = {name: 100 * runs.optimal.mean() for name, runs in lesson.readings.items()}
-        assert optimal["z = 5, reading 1"] < 1 and optimal["z = 5, reading 2"] == approx(34, abs=5)
-        assert optimal["z = 1, reading 1"] == approx(70, abs=5) and min(optimal.values()) == 0
-        assert (lesson.readings["z = 5, reading 3"].sweeps == 300).all() and solved.time_to_limit(
+        assert optimal["z = 5, schedule 1"] < 1 and optimal["z = 5, schedule 2"] == approx(34, abs=5)
+        assert optimal["z = 1, schedule 1"] == approx(70, abs=5) and min(optimal.values()) == 0
+        assert (lesson.readings["z = 5, schedule 3"].sweeps == 300).all() and solved.time_to_limit(
             5
         ) == approx(72e9, rel=0.01)
-        assert max(optimal, key=optimal.get) == "z = 1, reading 2" and optimal["z = 1, reading 2"] == approx(
-            99.52, abs=1
-        )
-        assert lesson.readings["z = 1, reading 2"].valid.all()
+        assert max(optimal, key=optimal.get) == "z = 1, schedule 2" and optimal[
+            "z = 1, schedule 2"
+        ] == approx(99.52, abs=1)
+        assert lesson.readings["z = 1, schedule 2"].valid.all()
 
     @says(
         "With *no feedback at all*, the rate falls by only about four points.",
-        "With a weaker start it loses far more, and with a random start it falls to almost nothing.",
+        "With a weaker start, or a random one, it falls to almost nothing.",
         "The second printed line shows why: sorting these ten cities by their angle already gives the"
         " best tour, of 2.6907.",
         'The first printed line is about the 39 steps, which lie between our two meanings of "converged".',
     )
     def test_the_start_holds_the_answer(self, lesson):
         closest, bare, weak, random = map(per_cent, lesson.rates.values())
-        assert closest - bare == approx(4, abs=2) and weak < closest - 25 and random < 2
-        assert lesson.by_angle.length == approx(2.690671) and lesson.flips < 39 < lesson.rests
+        assert closest - bare == approx(4, abs=2) and weak < 6 and random < 2
+        assert lesson.by_angle.length == approx(2.690671) and (lesson.flips, lesson.rests) == approx(
+            (11, 51), abs=2
+        )
 
     @says(
-        "The near-perfect rate does not travel, and the feedback adds little or nothing.",
+        "On most of these maps, no run at all is optimal, and the feedback adds little or nothing.",
         "The network even does worse than the sorting that it started from.",
     )
     def test_the_rate_does_not_travel(self, lesson):
         full, _, by_angle = map(np.mean, lesson.shares.values())
-        assert full < 50 and lesson.lead[0] < 7 and full < by_angle - 10
+        assert (
+            np.median(lesson.shares["closest reading"]) == 0 and lesson.lead[0] < 7 and full < by_angle - 10
+        )
 
     @says(
         "The idea is sound: near $z = 0.28$, most of the 100 shortest tours still hold, and nearly "
@@ -174,3 +195,4 @@ class TestReplicatingAPaper(BuiltLesson):
             and strict / bare == approx(1 / 3, abs=0.06)
             and strict == approx(20, abs=3)
         )
+        assert lesson.held[0.29].optimal.sum() < 10

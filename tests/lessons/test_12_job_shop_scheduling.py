@@ -52,14 +52,14 @@ class TestJobShopScheduling(BuiltLesson):
         r"On the left, the possible cells have the bias $0.3 \times 5.5 = 1.65$, or 3.15 in the first "
         "column, and the impossible ones are pale.",
         "On the right, one neuron inhibits every other a little.",
-        'It inhibits more strongly its own row, its rivals in its column, and its mirror image, "232 '
-        'after 122".',
+        "It inhibits more strongly its own row, the operations in its column that share a job or a "
+        'machine with 122, and its mirror image, "232 after 122".',
     )
     def test_biases_and_weights(self, lesson):
         assert (
             lesson.biases[1, 1] == approx(1.65)
             and lesson.biases[0, 0] == approx(3.15)
-            and lesson.biases[0, 1:4].max() < 0
+            and lesson.biases[0, 1:4] == approx(1.65 - 4.8)
         )
         strong = {(1, column) for column in range(6)} | {(0, 6), (2, 6), (5, 6), (5, 2)}
         assert (
@@ -105,7 +105,8 @@ class TestJobShopScheduling(BuiltLesson):
 
     @says(
         "Five of the red arrows form a loop, and the sixth hangs from it.",
-        "Operation 111 goes back to time 0, and then one overlap remains to be pushed apart.",
+        "Operation 111 goes back to time 0, and then one overlap remains: 232 starts before its job's"
+        " previous step, 221.",
         "And repairs are the rule: as the printed line says, ten of the twelve perfect matrices need one.",
     )
     def test_a_loop_is_repaired(self, lesson):
@@ -132,7 +133,7 @@ class TestJobShopScheduling(BuiltLesson):
         ) == approx(0, abs=1e-9)
 
     @says(
-        "The networks do their job, and reach zero energy almost every time.",
+        "The networks do their job, and reach zero energy in all or nearly all runs.",
         "And the schedules are terrible.",
         "Two of the three are about as poor as random matrices, and on average all three lose to the "
         "*empty* matrix.",
@@ -150,14 +151,12 @@ class TestJobShopScheduling(BuiltLesson):
         assert (other.W != lesson.cells.energy.W).nnz == 0 and np.array_equal(other.b, lesson.cells.energy.b)
 
     @says(
-        "With the makespan, the schedules are good: on average they are within about 5% of the best.",
-        "But both controls come within about two units of that, with no energy at all, where the "
-        "energy alone was over 20 units from the best.",
+        "With the makespan, the schedules are good: on average they are within a unit or two of the best.",
+        "But both controls do about as well, or better, with no energy at all.",
     )
     def test_the_makespan_does_the_work(self, lesson):
         both, alone, climb = (x.mean() for x in lesson.guided.values())
-        assert both < 1.05 * 55 and max(alone, climb) < both + 2.3
-        assert min(lesson.spans[name].mean() for name in lesson.networks) > 75
+        assert both < 57.2 and max(alone, climb) < both + 1.5
 
     @says(
         "In the chart, the bars with thick edges are a **critical path**: a chain with no waiting in "
@@ -167,6 +166,6 @@ class TestJobShopScheduling(BuiltLesson):
         plan = lesson.solve_mine(lesson.ft06).best
         assert plan.makespan == 55 == lesson.ft06.operations.duration[plan.critical_path()].sum()
 
-    @says("The best order goes from the lightest colour to the darkest, and spends 13 on cleaning.")
+    @says("A best order goes from the lightest colour to the darkest, and spends 13 on cleaning.")
     def test_one_machine_is_a_salesman(self, lesson):
         assert list(lesson.cheapest.order) == [0, 1, 2, 3, 4] and lesson.cheapest.length == 13

@@ -20,7 +20,7 @@ class TestDoesChaosHelp(BuiltLesson):
         }
         assert len(orders) > 8
 
-    @says("The first is strongly chaotic, and the second is not.")
+    @says("The first is strongly chaotic, and the exponent of the second is not measurably above 0.")
     def test_only_one_is_chaotic(self, lesson):
         assert (
             lesson.exponents["Chen–Aihara"] > 0.4
@@ -73,17 +73,19 @@ class TestDoesChaosHelp(BuiltLesson):
         assert low < 0 < high
 
     @says(
-        "You will find that Chen–Aihara does lead the calm feedback, by a few points, and that "
-        "softassign leads Chen–Aihara by a few more."
+        "You will find that Chen–Aihara does lead the calm feedback, by about six points.",
+        "Against softassign the interval still holds 0, and leans the other way.",
     )
     def test_every_line_that_the_prose_offers_runs(self, lesson):
         (block,) = course.lines_to_try(self.number)
         scope = dict(vars(lesson))
         course.run(block, scope)
         finals = scope["finals"]
-        for ahead, behind in [("Chen–Aihara", "calm feedback"), ("softassign", "Chen–Aihara")]:
-            lead, low, _ = lesson.mean_interval(finals[ahead] - finals[behind])
-            assert 0 < low < lead < 10
+        over_calm, over_soft = (
+            lesson.mean_interval(finals["Chen–Aihara"] - finals[name])
+            for name in ("calm feedback", "softassign")
+        )
+        assert over_calm[1] > 0 and over_calm[0] == approx(6, abs=2) and over_soft[0] < 0 < over_soft[2] < 1.5
 
     @says(
         "At equal sweeps the full steps are ahead, since the twin is rushed.",
@@ -117,17 +119,18 @@ class TestDoesChaosHelp(BuiltLesson):
         )
 
     @says(
-        "The best of these is the noisy Chen–Aihara network, which is one of our leaders with a "
-        "little noise added.",
-        "Five plain descents have a smaller mean gap than several of the cleverer networks.",
+        "The noisy Chen–Aihara network is close to the plain one, and those two lead.",
+        "Five plain descents have more good runs than several of the cleverer networks.",
         "Left free to choose its first step, Wang and Smith's network chose 0.271, which is far too "
         "small for chaos.",
         "Plain mean field does poorly, although it too is a blur that sharpens.",
     )
     def test_the_rest_are_behind(self, lesson):
         good, gaps = lesson.good_runs(lesson.also_ran).mean(), lesson.also_ran.means().mean()
+        pair = ["Chen–Aihara, again", "noisy Chen–Aihara"]
         assert (
-            good.idxmax() == gaps.idxmin() == "noisy Chen–Aihara"
-            and np.sum(gaps > gaps["five descents"]) >= 3
+            good[pair].min() > good.drop(pair).max()
+            and np.ptp(good[pair]) < 20
+            and np.sum(good < good["five descents"]) >= 3
         )
         assert gaps["mean field"] > 6 and lesson.the_rest["Wang–Smith"].dt0 == 0.271

@@ -31,19 +31,21 @@ class TestHopfieldNetworksToday(BuiltLesson):
         "At $q = 2$ no digit is a valley.",
         "The walk has a hill, but its lowest point is not at either end, because the crowd of other "
         "digits shapes the landscape.",
-        "At $q = 10$ half of the digits are valleys, and at 40 all of them.",
-        "Each end of the walk is then a narrow pit, with a flat plain between.",
+        "At $q = 10$ half of the digits are valleys, and at 40 there are 95.",
+        "Each of the other five differs from another stored digit by a single pixel, so the two share"
+        " one pit.",
+        "At 40, each end of the walk is a narrow pit, with a flat plain between.",
     )
     def test_higher_powers_make_valleys(self, lesson):
-        assert (
-            lesson.valley_count[2] == 0 and lesson.valley_count[10] == 50 and lesson.valley_count[40] == 100
-        )
+        assert lesson.valley_count[2] == 0 and lesson.valley_count[10] == 50 and lesson.valley_count[40] == 95
+        lost = [s for s in lesson.stored if not lesson.is_valley(s, lesson.stored, 40)]
+        assert all(1 in (lesson.stored != s).sum(axis=1) for s in lost)
         low, high = (lesson.dense_energy(np.array(lesson.walk), lesson.stored, q) for q in (2, 40))
         assert low.max() > max(low[0], low[-1]) and 0 < low.argmin() < len(low) - 1
         assert high[[0, -1]].max() < -0.99 and high[4:-4].min() > -0.05 and list(lesson.labels[:2]) == [0, 1]
 
     @says(
-        r"The slopes are near 1, 2 and 3, or a little below, because of the $\ln N$.",
+        "The slopes rise by about 1 for each step in $q$, as the law says.",
         "On the right only $P$ is logarithmic, so the rising line is an exponential: each further "
         "neuron multiplies the capacity.",
         "Just 14 neurons hold hundreds of patterns.",
@@ -118,15 +120,14 @@ class TestHopfieldNetworksToday(BuiltLesson):
         )
 
     @says(
-        "No: simulated bifurcation and annealing are level.",
-        "All three methods that anneal are within about a point of each other, whether they use "
-        "noise, self-feedback or momentum.",
-        "Repeated descents are behind all three.",
+        "Not by much: simulated bifurcation and annealing are within half a point of each other.",
+        "Transient chaos is a little behind those two, and repeated descents are last.",
     )
     def test_three_ways_to_anneal(self, lesson):
         *annealed, descents = lesson.results.means().mean()
         assert (
-            abs(annealed[0] - annealed[2]) < 0.25
+            abs(annealed[0] - annealed[2]) < 0.5
+            and annealed[1] == max(annealed)
             and np.ptp(annealed) < 1.2
             and descents > max(annealed) + 0.3
         )

@@ -91,7 +91,7 @@ class TestNeuronsThatChooseMoves(BuiltLesson):
         "changes little.",
         "The genetic algorithm is the best, and with a third fewer sweeps it is still not behind the "
         "neurons.",
-        "Even plain restarts are close.",
+        "Even plain restarts do about as well as the neurons.",
     )
     def test_the_neurons_are_a_fair_rival(self, lesson):
         lead = lesson.on_tours.differences("tiring neurons")["difference"]
@@ -117,14 +117,14 @@ class TestNeuronsThatChooseMoves(BuiltLesson):
         "The neurons shorten its schedules by over a tenth.",
         "The three searches with a memory are within half a point of each other, with the softmax or "
         "without.",
-        "Tuned noise is behind them, by about a point or less.",
+        "Tuned noise is a little behind on average, but by less than a point.",
     )
     def test_memory_helps_a_little(self, lesson):
         lead = lesson.on_shops.differences("tiring neurons")["difference"]
         assert (
             lesson.saved.mean() > 0.1
             and np.ptp(lead.iloc[:3]) < 0.5
-            and lead.iloc[:3].max() < lead["noise"] < 1.3
+            and lead.iloc[:3].max() < lead["noise"] < 1
         )
 
     @says("All three runs have a negative exponent.")

@@ -223,7 +223,7 @@ check = Checks(
         count_boxes,
         cases=[(FEW, 1.0), (CLOUD, 0.5), (CLOUD, 0.2)],
         slips={
-            "astype(int) rounds towards zero, which merges the boxes on both sides of an axis. Use np.floor.": (
+            "int() and astype(int) round towards zero, which merges the boxes on both sides of an axis. Use np.floor.": (
                 partial(count_boxes, to_whole=np.trunc)
             ),
             "Rounding to the nearest centres the boxes on the grid points. Use np.floor.": (

@@ -12,7 +12,7 @@ from tcnn_lib.teaching.feedback import Answer
 from tcnn_lib.teaching.judges import Exercise, Observation, Question, Rule
 
 RISING = np.arange(200.0)[:, None] + [0, 1000, 2000]
-DT, SIGMA, EPSILON = 0.693, 0.498, 0.0676
+DT, SIGMA, EPSILON = 0.818, 0.468, 0.083
 WEIGHTS, BIASES = (np.eye(3) - 1) / 2, np.array([0.2, 0.5, 0.3])
 SIGNAL = np.array([[-0.2, 0.1, 0.4], [0.3, -0.4, 0.0], [0.1, 0.2, -0.6]])
 ORBIT = np.random.default_rng(0).normal(size=24).round(3)
@@ -143,7 +143,7 @@ check = Checks(
                 broken_by=lambda xi, rng: rng.permutation(xi),
             ),
         ],
-        remark="Same values, no rule: whatever survives this was not due to chaos.",
+        remark="The same values, with no autocorrelation and no rule: whatever survives this was not due to chaos.",
     ),
     Exercise(
         with_values_of,

@@ -122,7 +122,7 @@ check = Checks(
             "Those are the outputs. Note down the states u.": lambda *a: expit(yang_run(*a) / EPSILON),
             "That is one row too many. Leave out the start.": lambda u, *a: np.vstack([u, yang_run(u, *a)]),
         },
-        remark="The shortest tour has the length 1.342. Section 4 counts how often a run finds it.",
+        remark="A right program may end on any of the three tours. The shortest is 1.342, and section 4 counts how often it comes.",
     ),
     Exercise(
         lone_states,
@@ -141,6 +141,9 @@ check = Checks(
         cases=[(0.9, 0.2), (0.9, 5.0), (0.7, 0.01)],
         slips={
             "That holds only while the roots are complex.": lambda k, z: math.sqrt(5 * z),
+            "The roots are complex here, and np.sqrt of a negative number is NaN. np.roots can find complex roots.": (
+                lambda k, z: swing_growth(k, z) if (k + 5 * z) ** 2 >= 20 * z else math.nan
+            ),
             "The larger root decides whether a swing grows.": lambda k, z: root_sizes(k, z).min(),
         },
         remark="At z = 5 a tiny deviation grows 25 times in one step.",

@@ -98,7 +98,7 @@ check = Checks(
                 _in_one_pass
             ),
         },
-        remark="With a loop in the tree, this would never finish. That is a deadlock.",
+        remark="These times may still overlap. The next two steps repair that.",
     ),
     Exercise(
         placing_order,

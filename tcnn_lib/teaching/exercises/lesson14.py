@@ -116,7 +116,7 @@ check = Checks(
                 Q, K, K
             ),
             "The temperature is the square root of N, and you used 1.": lambda Q, K, V: _mixed(Q, K, V, 1),
-            "N is the length of one key, K.shape[1], and not the number of keys.": (
+            "N is the number of entries in one key, K.shape[1], and not the number of keys.": (
                 lambda Q, K, V: _mixed(Q, K, V, math.sqrt(len(K)))
             ),
         },
@@ -138,6 +138,9 @@ check = Checks(
         cases=[(QUERIES, KEYS, LABELS, T) for T in (3.0, 0.3)],
         slips={
             "Each query shares out its own attention: the softmax needs axis=1.": partial(classify, axis=0),
+            "That is the label of the one best key. Add up the shares of each label first.": (
+                lambda queries, keys, values, T: values[(queries @ keys.T).argmax(axis=1)].argmax(axis=1)
+            ),
             "That is the number of the best key. Add up the shares of each label first.": (
                 lambda queries, keys, values, T: (queries @ keys.T).argmax(axis=1)
             ),

@@ -23,12 +23,12 @@ def two_opt_move(order: Any, i: int, j: int) -> Any:
     return np.concatenate([order[: i + 1], order[i + 1 : j + 1][::-1], order[j + 1 :]])
 
 
-def _legs(order: Any) -> set[Pair]:
-    return {(int(min(pair)), int(max(pair))) for pair in pairwise([*order, order[0]])}
+def _legs(order: Any) -> list[Pair]:
+    return [(int(min(pair)), int(max(pair))) for pair in pairwise([*order, order[0]])]
 
 
 def _cut(order: Any, move: Pair) -> list[Pair]:
-    return sorted(_legs(order) - _legs(two_opt_move(order, *move)))
+    return [_legs(order)[place] for place in move]
 
 
 def _joined(order: Any, move: Pair) -> list[Pair]:
@@ -232,7 +232,7 @@ check = Checks(
             "That is the first size that does not fit.": lambda memory: most_cities(memory) + 1,
             "Each weight takes 8 bytes.": lambda memory: most_cities(8 * memory),
         },
-        remark="Binder's 2 GB would hold 397 cities, and nothing else.",
+        remark="A memory of 2 GB would hold 397 cities, and nothing else.",
     ),
     Exercise(
         swappable,
@@ -254,6 +254,6 @@ check = Checks(
             "The fatigue starts at z, not at 1.": lambda gain, k, z: barred_for(gain, k, 1),
             "The ratio is upside down: a time must be positive.": lambda gain, k, z: barred_for(z, k, gain),
         },
-        remark="For a gain of a half, that is 14 steps: a tabu list whose length adapts to the temptation.",
+        remark="With a gain of a half, k = 0.9 and z = 1, that is about 7 steps: a tabu list whose length adapts to the temptation.",
     ),
 )
