@@ -130,6 +130,21 @@ def test_tune_prefers_valid_runs_and_points_out_an_edge():
     )
 
 
+def test_tune_can_count_good_runs_in_place_of_the_gap():
+    def entry(problem, rng, style):
+        if style == "steady":
+            return 0.03, 9
+        return (0.03, 7) if rng.random() < 0.5 else None
+
+    def winner(**options):
+        return tune(entry, {"style": ["steady", "bold"]}, [Bowl()], runs=40, optima=[1], **options)
+
+    assert winner().settings == winner(within=10).settings == {"style": "steady"}  # whose gap is 6.3%
+    bold = winner(within=0)
+    assert bold.settings == {"style": "bold"} and "were good" in repr(bold)
+    assert bold.trials["good"].tolist() == [bold.trials["valid"].iloc[0], 0]
+
+
 def test_tune_takes_a_function_with_settings_and_repeats_no_trial():
     tuning = tune(lambda problem, rng, y: (0.03, y), {"y": (5, 9)}, [Bowl()], runs=1)
     assert sorted(tuning.trials["y"]) == [5, 6, 7, 8, 9] and solve(Bowl(), tuning.method).costs[0] == 1

@@ -33,6 +33,7 @@ class Tuning:
     method:    the method with the best settings, ready for `solve` or `contest`.
     settings:  those settings, by name.
     trials:    a table of every trial, best first: its settings, its share of valid runs, and their mean gap.
+               With `within`, it also has the share of good runs.
     on_edge:   the settings that ended at an end of their range, beyond which there may be better ones.
     """
 
@@ -48,6 +49,8 @@ class Tuning:
             f"Best of {len(self.trials)} trials: {self.settings}",
             f"{best['valid']:.0%} of its runs were valid{gap}.",
         ]
+        if "good" in best:
+            lines.append(f"{best['good']:.0%} of all its runs were good.")
         return "\n".join(
             lines + [f"{name} is at the edge of its range: widen that." for name in self.on_edge]
         )
@@ -65,6 +68,7 @@ def tune(
     runs: int = 8,
     seed: int = 0,
     valid: float = 0.95,
+    within: float | None = None,
     max_sweeps: int | None = None,
     best_visited: bool | None = None,
     optima: Sequence[float | None] | None = None,
@@ -82,12 +86,16 @@ def tune(
     seed:      fixes the search and the runs. Every trial meets the same random numbers.
     valid:     the share of runs that must be valid. Among trials that reach it, the lowest mean gap wins. If none
                does, the highest share wins.
+    within:    to tune for the share of good runs, the largest gap of a good run, in per cent. The trial with most
+               good runs then wins, and the rule above only breaks ties.
     best_visited:  as in `contest`. Left out, runs are scored as `solve` would score them, so that the result suits it.
     max_sweeps, optima:  as in `contest`. With no optima, gaps are measured from the best run of any trial.
     """
     check_batch(runs, seed)
     require_whole("budget", budget, at_least=1, at_most=100_000)
     require_number("valid", valid, at_least=0, at_most=1)
+    if within is not None:
+        require_number("within", within, at_least=0)
     known = checked_optima(problems, optima)
     if not isinstance(ranges, Mapping) or not ranges:
         raise ValueError('ranges must be a dictionary such as {"alpha": (0.01, 0.1)}')
@@ -99,7 +107,7 @@ def tune(
     costs, refusals = np.full((budget, len(problems), runs), np.nan), {}
     with progress_bar("Tuning") as show:
         search = _points(
-            len(ranges), -(-budget // 3), rng, lambda: points[_ranking(costs, known, valid).index[0]]
+            len(ranges), -(-budget // 3), rng, lambda: points[_ranking(costs, known, valid, within).index[0]]
         )
         for point in islice(search, PATIENCE * budget):
             settings = {name: _value(ranges[name], x) for name, x in zip(ranges, point, strict=True)}
@@ -131,7 +139,7 @@ def tune(
     if len(refusals) == len(tried):
         raise ValueError(f"no setting gave a valid run. With {tried[0]}: {refusals[0]}")
 
-    ranking = _ranking(costs[: len(tried)], known, valid)
+    ranking = _ranking(costs[: len(tried)], known, valid, within)
     winner = ranking.index[0]
     on_edge = [
         name
@@ -158,14 +166,18 @@ def _points(
             steps[setting] = rng.uniform(-1, 1)
 
 
-def _ranking(costs: Any, known: Any, valid: float) -> pd.DataFrame:
+def _ranking(costs: Any, known: Any, valid: float, within: float | None) -> pd.DataFrame:
     """A row per trial, best first. `costs` is by trial, problem and run."""
     best = np.where(np.isnan(known), np.fmin.reduce(costs, axis=(0, 2)), known)[:, None]
     gaps = np.ma.masked_invalid(100 * (costs - best) / np.where(best == 0, 1, np.abs(best)))
     table = pd.DataFrame(
         {"valid": (~np.isnan(costs)).mean(axis=(1, 2)), "gap": gaps.mean(axis=2).mean(axis=1).filled(np.nan)}
     )
-    return table.iloc[np.lexsort((table["gap"].round(9), -table["valid"].clip(upper=valid)))]
+    ranked = table.iloc[np.lexsort((table["gap"].round(9), -table["valid"].clip(upper=valid)))]
+    if within is None:
+        return ranked
+    good = pd.Series((gaps.filled(np.inf).round(6) <= within).mean(axis=(1, 2)))
+    return ranked.assign(good=good).sort_values("good", ascending=False, kind="stable")
 
 
 def _maker(method: Any, ranges: Mapping[str, Any]) -> Callable[..., Any]:
