@@ -7,10 +7,10 @@ import pandas as pd
 from support import ROOT
 from tuning_plan import PLANS, SEED, cooled
 
+from tcnn_lib import contest, jobshop, solve, tsp, tune
 from tcnn_lib import dynamics as rules
-from tcnn_lib import jobshop, solve, tsp, tune
 
-TRIALS = 90
+TRIALS, GOOD_GAP = 90, 2
 COST = {"cost_weight": (0.3, 3.0)}
 DESCENT = {"epsilon": (0.03, 0.4), "dt": (0.005, 1.0)} | COST
 
@@ -83,7 +83,7 @@ ON_SIXTEEN_CITIES = {
     "Hayakawa": (rules.Hayakawa, SHAKING),
     "five descents": (partial(ten_descents, count=5), DESCENT | {"dt": (0.1, 1.5)}),
     "noisy Chen-Aihara": (  # the settings that the search above finds, with noise on top
-        rules.NoisyChenAihara(k=0.859, alpha=0.0206, i0=0.511, beta=0.00354, z0=0.166, cost_weight=0.934),
+        rules.NoisyChenAihara(k=0.87, alpha=0.0174, i0=0.546, beta=0.00241, z0=0.0616, cost_weight=1.03),
         NOISE,
     ),
     "mean field": (cooled_in(rules.MeanField, 500), ON_TEN_CITIES["mean field"][1]),
@@ -141,8 +141,23 @@ def searches():
         yield "15", name, (partial(make, steps=5000), ranges | {"patience": (1.0, 100.0)}, shops), {"runs": 4}
 
 
+def for_good_runs(method, ranges, problems, **options):
+    """Lesson 13 ranks by good runs. That score is coarse, so the winner of a search for the gap competes too."""
+    optima = [one.prove_optimum(patient=True) for one in problems]
+    winners = [
+        tune(method, ranges, problems, budget=TRIALS, **options),
+        tune(method, ranges, problems, budget=TRIALS, within=GOOD_GAP, optima=optima, **options),
+    ]
+
+    def good_share(found):
+        return (contest({"": found.method}, problems, optima=optima, **options)["gap"] <= GOOD_GAP).mean()
+
+    return max(winners, key=good_share)
+
+
 def search(lessons, name, arguments, options):
-    found = tune(*arguments, **{"budget": TRIALS, "runs": 8, "best_visited": True} | options)
+    tuner = for_good_runs if lessons == "13" else partial(tune, budget=TRIALS)
+    found = tuner(*arguments, **{"runs": 8, "best_visited": True} | options)
     text = "".join(path.read_text("utf-8") for path in (ROOT / "notebooks").glob(f"{lessons}_*.ipynb"))
     return {
         "lessons": lessons,

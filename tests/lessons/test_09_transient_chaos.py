@@ -40,7 +40,7 @@ class TestTransientChaos(BuiltLesson):
     @says(
         "The cloud gathers into four branches, then two, then one: these are **reverse bifurcations**.",
         "It is positive only for $z$ above about 0.06, and even there calm windows interrupt it.",
-        "The last two branches meet near it, so the limit was a close one.",
+        "The last two branches meet near it, so our limit is close to the true one.",
     )
     def test_reverse_bifurcations(self, lesson):
         periods = [
@@ -104,7 +104,7 @@ class TestTransientChaos(BuiltLesson):
     @says(
         "With full steps the network is chaotic down to about $z = 0.05$.",
         "With quarter steps no exponent is above 0.0.",
-        "And a run with $z$ held fixed soon stops flickering.",
+        "And a run of the twin with $z$ held fixed soon stops flickering.",
     )
     def test_the_twin_is_calm(self, lesson):
         full, quarter = np.transpose(list(lesson.largest.values()))
@@ -148,12 +148,20 @@ class TestTransientChaos(BuiltLesson):
         assert (full[:4] - quarter[2:]).max() < 13 and np.abs(full[2:4] - quarter[4:]).max() < 3
 
     @says(
-        "From the old, firm start, the calm network mostly fails, as it did when you broke it in section 3.",
+        "From the old, firm start, 100 sweeps are too few for the calm network, though 400 are enough.",
         "From a grey start it does as well as the chaotic one, in the same 100 sweeps.",
     )
-    def test_the_chaos_erases_a_bad_start(self, lesson):
-        chaotic, calm, grey_chaotic, grey_calm = map(per_cent, lesson.skipping.values())
-        assert calm < 30 and min(chaotic, grey_chaotic, grey_calm) > 95
+    def test_strong_feedback_erases_a_bad_start(self, lesson):
+        chaotic, calm, grey_chaotic, grey_calm, patient = map(per_cent, lesson.skipping.values())
+        assert calm < 30 and min(chaotic, grey_chaotic, grey_calm) > 95 and patient > 90
+        shallow_twin = lesson.replace(lesson.twin, z0=lesson.rho * 0.035)
+        assert per_cent(lesson.success(shallow_twin, 400, 0.015 / 0.035)) < 30
+        assert per_cent(lesson.success(lesson.twin, 400)) > 85
+
+    @says(r"Slower cooling rescues much of the calm start: try $z_0 = 0.03$ with $\beta = 0.002$.")
+    def test_time_rescues_the_calm_start(self, lesson):
+        assert lesson.short_runs(0.03, 0.002).optimal.mean() > 0.4
+        assert lesson.ALPHA == 0.015 and lesson.tcnn.i0 == 0.65  # as in the spring that is worked by hand
 
     @says(
         "The near-perfect score is gone.",

@@ -132,11 +132,11 @@ class TestOtherRoutesToChaos(BuiltLesson):
     @says(
         "Once each is tuned, the mean gaps of all three controls are within about a point of the "
         "orbit's, and that includes plain white noise.",
-        "There too, the orbit leads its surrogate by a few points at most.",
+        "There too, these maps show no clear lead of the orbit over its surrogate.",
     )
     def test_tuned_noise_is_as_good(self, lesson):
         table = lesson.tuned.differences("logistic")
-        assert table["difference"].abs().max() < 1.3 and lesson.leads["surrogate"][0] < 8
+        assert table["difference"].abs().max() < 1.3 and lesson.leads["surrogate"][1] < 0
 
     @says(
         "Only the largest step gives chaos.",
@@ -151,6 +151,16 @@ class TestOtherRoutesToChaos(BuiltLesson):
             and gaps["1.9"] > gaps["0.1"] + 15
         )
         assert abs(gaps["1.9"] - gaps["1.5"]) < 12 and gaps.idxmax() == "1.0"
+
+    @says(
+        "The chaos ends when the step has shrunk to about 1.5, and the network then freezes, while its "
+        "steps are still far too large to choose well."
+    )
+    def test_it_freezes_as_the_chaos_ends(self, lesson):
+        rule = lesson.from_each["1.9"]
+        for trace in lesson.solve(lesson.ten, rule, runs=8, seed=lesson.SEED, trace=True).traces:
+            last_flip = np.flatnonzero(np.diff(trace.v > 0.5, axis=0).any(axis=(1, 2)))[-1]
+            assert 1.25 < rule.control(last_flip) < 1.6
 
     @says(
         "Now there is room to improve, as the printed gaps show.",

@@ -28,7 +28,7 @@ class TestReplicatingAPaper(BuiltLesson):
 
     @says(
         "$p_2$ sets where the peak is, and so how widely the neuron swings.",
-        "$p_1$ is the slope at zero, and a smaller one ends the swinging sooner.",
+        "$p_1$ is the slope at zero, and a smaller one gives a narrower swing that ends sooner.",
     )
     def test_what_the_two_settings_do(self, lesson):
         usual, wide, brief = (lesson.lone_neuron(lesson.fading, *p) for p in [(5, 5), (5, 2.5), (2, 5)])
@@ -184,15 +184,12 @@ class TestReplicatingAPaper(BuiltLesson):
         )
 
     @says(
-        "Throwing out the long tours cuts the gap to about a third.",
-        "But a gap of some 20% is still poor, beside lesson 09's network, which nearly always found "
-        "the best tour.",
+        "Throwing out the long tours works: near $z = 0.31$, the gap is about a tenth of what it is "
+        "with no feedback.",
+        "But the window is narrow, and even there only about one run in five finds the best tour, "
+        "which lesson 09's network nearly always found.",
     )
     def test_holding_z_filters_but_does_not_find(self, lesson):
-        bare, middling, strict = (np.nanmean(runs.gaps) for runs in lesson.held.values())
-        assert (
-            bare > middling > strict
-            and strict / bare == approx(1 / 3, abs=0.06)
-            and strict == approx(20, abs=3)
-        )
-        assert lesson.held[0.29].optimal.sum() < 10
+        gaps = {z: np.nanmean(runs.gaps) for z, runs in lesson.held.items()}
+        assert gaps[0.31] / gaps[0] == approx(0.1, abs=0.03) and min(gaps[0.29], gaps[0.32]) > 2 * gaps[0.31]
+        assert max(runs.optimal.mean() for runs in lesson.held.values()) == approx(0.2, abs=0.07)

@@ -123,8 +123,10 @@ class TestJobShopScheduling(BuiltLesson):
     @says(
         "While it is hot, the energy jumps about, and now and then so does the makespan.",
         "As it cools, all four runs freeze at zero energy and the best makespan.",
+        "But that is a small feat, since even the empty matrix that we started from decodes to the best makespan.",
     )
     def test_the_annealer_freezes_on_the_best_schedule(self, lesson):
+        assert lesson.makespan(np.zeros(12)) == 22
         visited = np.array([list(history.values()) for history in lesson.histories])
         hot = visited[:, :12].reshape(-1, 12)
         assert len(set(map(lesson.makespan, hot))) > 1 and lesson.network.energy(hot).max() > 1

@@ -20,10 +20,10 @@ class TestDoesChaosHelp(BuiltLesson):
         }
         assert len(orders) > 8
 
-    @says("The first is strongly chaotic, and the exponent of the second is not measurably above 0.")
+    @says("The first is chaotic, and the exponent of the second is not measurably above 0.")
     def test_only_one_is_chaotic(self, lesson):
         assert (
-            lesson.exponents["Chen–Aihara"] > 0.4
+            lesson.exponents["Chen–Aihara"] > 0.15
             and lesson.exponents["calm feedback"] < 0.03
             and lesson.calm.z0 < 4 * 0.004 * (1 + lesson.calm.k)
         )
@@ -45,12 +45,12 @@ class TestDoesChaosHelp(BuiltLesson):
         "Three methods lead: Chen–Aihara, the calm feedback and softassign are good in most runs, "
         "with mean gaps near 1%.",
         "Their intervals overlap, and two of them have neither chaos nor noise.",
-        "Nozawa is well behind, although it is chaotic all the time, and Boltzmann is last.",
+        "Nozawa is behind them, although it is chaotic all the time, and Boltzmann is last.",
     )
     def test_two_groups(self, lesson):
         mean, gaps = lesson.scores.mean(), lesson.results.means().mean()
         leaders, others = ["softassign", "Chen–Aihara", "calm feedback"], ["Nozawa", "Boltzmann"]
-        assert mean[leaders].min() > max(60, mean[others].max() + 12) and gaps[leaders].max() < 1.8
+        assert mean[leaders].min() > max(60, mean[others].max() + 4) and gaps[leaders].max() < 1.8
         _, low, high = np.transpose([lesson.mean_interval(lesson.scores[name]) for name in leaders])
         assert low.max() < high.min() and mean.idxmin() == "Boltzmann"
 
@@ -65,16 +65,16 @@ class TestDoesChaosHelp(BuiltLesson):
 
     @says(
         "Against Boltzmann, ten maps are plenty: the band soon leaves the dotted line at 0 for good.",
-        "Against the calm feedback, it still holds 0 after all 32.",
+        "Against softassign, it still holds 0 after all 32.",
     )
     def test_large_leads_need_few_maps(self, lesson):
         assert all(lesson.lead_after(count, "Boltzmann")[1] > 0 for count in range(10, 33))
-        _, low, high = lesson.lead_after(32, "calm feedback")
+        _, low, high = lesson.lead_after(32, "softassign")
         assert low < 0 < high
 
     @says(
-        "You will find that Chen–Aihara does lead the calm feedback, by about six points.",
-        "Against softassign the interval still holds 0, and leans the other way.",
+        "You will find that Chen–Aihara does lead the calm feedback, by about eleven points.",
+        "Against softassign the interval still holds 0.",
     )
     def test_every_line_that_the_prose_offers_runs(self, lesson):
         (block,) = course.lines_to_try(self.number)
@@ -85,11 +85,12 @@ class TestDoesChaosHelp(BuiltLesson):
             lesson.mean_interval(finals["Chen–Aihara"] - finals[name])
             for name in ("calm feedback", "softassign")
         )
-        assert over_calm[1] > 0 and over_calm[0] == approx(6, abs=2) and over_soft[0] < 0 < over_soft[2] < 1.5
+        assert over_calm[1] > 0 and over_calm[0] == approx(11, abs=2)
+        assert -3 < over_soft[1] < 0 < over_soft[2] < 9
 
     @says(
-        "At equal sweeps the full steps are ahead, since the twin is rushed.",
-        "At equal simulated time their lead is smaller, and twelve maps cannot tell it from 0.",
+        "At equal sweeps the chaotic network is far ahead, since the twin is rushed.",
+        "At equal simulated time its lead is smaller, and twelve maps cannot tell it from 0.",
     )
     def test_the_ablation(self, lesson):
         rushed, patient = lesson.behind.values()
@@ -121,16 +122,18 @@ class TestDoesChaosHelp(BuiltLesson):
     @says(
         "The noisy Chen–Aihara network is close to the plain one, and those two lead.",
         "Five plain descents have more good runs than several of the cleverer networks.",
-        "Left free to choose its first step, Wang and Smith's network chose 0.271, which is far too "
+        "For Wang and Smith's network, the tuning chose a first time step of 0.618, which is far too "
         "small for chaos.",
-        "Plain mean field does poorly, although it too is a blur that sharpens.",
+        "Plain mean field is a blur that sharpens, too, and it is a gamble: it often gives a good "
+        "tour, but in about half of its runs it gives none at all.",
     )
     def test_the_rest_are_behind(self, lesson):
-        good, gaps = lesson.good_runs(lesson.also_ran).mean(), lesson.also_ran.means().mean()
+        good = lesson.good_runs(lesson.also_ran).mean()
         pair = ["Chen–Aihara, again", "noisy Chen–Aihara"]
         assert (
             good[pair].min() > good.drop(pair).max()
             and np.ptp(good[pair]) < 20
             and np.sum(good < good["five descents"]) >= 3
         )
-        assert gaps["mean field"] > 6 and lesson.the_rest["Wang–Smith"].dt0 == 0.271
+        assert good["mean field"] > 12 and lesson.the_rest["Wang–Smith"].dt0 == 0.618
+        assert lesson.also_ran.query("method == 'mean field'")["valid"].mean() == approx(0.5, abs=0.2)

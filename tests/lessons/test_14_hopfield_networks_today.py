@@ -29,8 +29,8 @@ class TestHopfieldNetworksToday(BuiltLesson):
 
     @says(
         "At $q = 2$ no digit is a valley.",
-        "The walk has a hill, but its lowest point is not at either end, because the crowd of other "
-        "digits shapes the landscape.",
+        "The lowest point of the walk is at neither end, because the crowd of other digits shapes the "
+        "landscape.",
         "At $q = 10$ half of the digits are valleys, and at 40 there are 95.",
         "Each of the other five differs from another stored digit by a single pixel, so the two share"
         " one pit.",
@@ -120,7 +120,7 @@ class TestHopfieldNetworksToday(BuiltLesson):
         )
 
     @says(
-        "Not by much: simulated bifurcation and annealing are within half a point of each other.",
+        "Simulated bifurcation and annealing are within half a point of each other.",
         "Transient chaos is a little behind those two, and repeated descents are last.",
     )
     def test_three_ways_to_anneal(self, lesson):

@@ -89,8 +89,8 @@ class TestNeuronsThatChooseMoves(BuiltLesson):
         "On average, all seven lie within about one point of each other.",
         "The tiring neurons are about as good as annealing and tabu search, and a step for $f$ "
         "changes little.",
-        "The genetic algorithm is the best, and with a third fewer sweeps it is still not behind the "
-        "neurons.",
+        "The genetic algorithm is the best, and with a third fewer sweeps it is still ahead of the "
+        "neurons on average.",
         "Even plain restarts do about as well as the neurons.",
     )
     def test_the_neurons_are_a_fair_rival(self, lesson):
@@ -114,7 +114,7 @@ class TestNeuronsThatChooseMoves(BuiltLesson):
         assert lesson.expit((0.5 - 0.47) / 0.03) == approx(0.73, abs=0.005)
 
     @says(
-        "The neurons shorten its schedules by over a tenth.",
+        "The neurons shorten the simple rule's schedules by over a tenth.",
         "The three searches with a memory are within half a point of each other, with the softmax or "
         "without.",
         "Tuned noise is a little behind on average, but by less than a point.",

@@ -204,7 +204,7 @@ check = Checks(
                 lambda w, epsilon: 2 / (-w / (4 * epsilon))
             ),
         },
-        remark="For w = -1 and epsilon = 0.004 it is 0.031: the neuron of lesson 09, with the step in the role of z.",
+        remark="For w = -1 and epsilon = 0.004 it is 0.031. A larger step overshoots, as a larger z did in lesson 09.",
     ),
     Exercise(
         noise_left,

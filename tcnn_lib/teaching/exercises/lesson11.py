@@ -122,7 +122,8 @@ check = Checks(
             "Those are the outputs. Note down the states u.": lambda *a: expit(yang_run(*a) / EPSILON),
             "That is one row too many. Leave out the start.": lambda u, *a: np.vstack([u, yang_run(u, *a)]),
         },
-        remark="A right program may end on any of the three tours. The shortest is 1.342, and section 4 counts how often it comes.",
+        remark="A right program may end on any of the three tours. The shortest is 1.342, "
+        "and section 4 counts how often it comes.",
     ),
     Exercise(
         lone_states,

@@ -48,8 +48,8 @@ check = Checks(
         right="d",
         reasons={
             "a": "We tried one problem, one size and one budget. No experiment can show 'never'.",
-            "b": "Those two differ in far more than chaos and noise. Nozawa is chaotic too, and is also far behind.",
-            "c": "An interval that holds 0 is no proof of a tie. With 200 maps, a small lead appears.",
+            "b": "Those two differ in far more than chaos and noise. Nozawa is chaotic too, and is behind the calm ones.",
+            "c": "Overlapping intervals are no proof of a tie. With 200 maps, a lead appears.",
             "d": "It says what was found, and under which conditions.",
         },
     ),

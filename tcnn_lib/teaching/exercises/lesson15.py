@@ -254,6 +254,7 @@ check = Checks(
             "The fatigue starts at z, not at 1.": lambda gain, k, z: barred_for(gain, k, 1),
             "The ratio is upside down: a time must be positive.": lambda gain, k, z: barred_for(z, k, gain),
         },
-        remark="With a gain of a half, k = 0.9 and z = 1, that is about 7 steps: a tabu list whose length adapts to the temptation.",
+        remark="With a gain of a half, k = 0.9 and z = 1, that is about 7 steps: a tabu list "
+        "whose length adapts to the temptation.",
     ),
 )
