@@ -13,7 +13,7 @@ LAYERS = [
     {"core", "files"},
     {"dynamics", "studies"},
     {"memory", "chaos", "feedforward"},
-    {"tsp", "jobshop", "graphs"},
+    {"tsp", "jobshop", "graphs", "sudoku"},
     {"plots", "widgets"},
     {"teaching"},
 ]

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcnn_lib import plots
+from tcnn_lib import EnergyBuilder, plots
 from tcnn_lib.teaching import check, check_example, exercises
 from tcnn_lib.teaching.checks import Checks
+from tcnn_lib.teaching.exercises import lesson17
 from tcnn_lib.teaching.feedback import Status
 from tcnn_lib.teaching.judges import Exercise
 
@@ -179,3 +180,29 @@ def test_an_answer_that_writes_into_its_argument_keeps_its_fractions_in_the_pict
     drawn = []
     assert Checks(Exercise(halve, cases=[(np.ones(2),)], slips={}, remark=""))(halve, draw).correct
     assert drawn == [0.5, 1.5]
+
+
+def test_a_model_passes_in_any_form_and_a_wrong_one_is_shown_a_state():
+    def verdict(more=lambda builder: builder, rest=1):
+        def rota_rules(people, days, needed, most):
+            builder = EnergyBuilder(people, days)
+            for day in builder.neurons.T:
+                builder.at_least(needed, day).at_most(needed, day)
+            for person in builder.neurons:
+                builder.at_most(most, person)
+                for day in range(days - rest):
+                    builder.at_most(1, person[day : day + 2])
+            return more(builder)
+
+        return lesson17.check(rota_rules)
+
+    assert verdict().correct
+    assert re.search(
+        r"allow this state, although person \d works on two days in a row:\n\[\[", verdict(rest=2).message
+    )
+    assert "forbid this state" in verdict(lambda builder: builder.fix(0, 0)).message
+    assert (
+        "costs 3 in your model, and it should cost 0" in verdict(lambda builder: builder.cost(0, 3)).message
+    )
+    assert "Return the builder itself" in verdict(EnergyBuilder.build).message
+    assert "shape (12,), and we expected (3, 4)" in verdict(lambda builder: EnergyBuilder(12)).message

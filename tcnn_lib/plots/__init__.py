@@ -7,6 +7,7 @@ from tcnn_lib.plots.estimates import bands, bars, coverage, strips
 from tcnn_lib.plots.graphs import labelling
 from tcnn_lib.plots.orbits import cobweb, density, zooms
 from tcnn_lib.plots.planes import flow, heatmap, landscape, picture_rows, pictures, regions
+from tcnn_lib.plots.puzzles import sudoku_grid
 from tcnn_lib.plots.shops import cost_tree, shop_frame, shop_matrix
 from tcnn_lib.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
 from tcnn_lib.plots.timetables import gantt
@@ -47,6 +48,7 @@ __all__ = [
     "regions",
     "show",
     "strips",
+    "sudoku_grid",
     "tour",
     "zooms",
 ]

@@ -5,6 +5,7 @@ from tcnn_lib.widgets.drawing import Album, Sketchpad
 from tcnn_lib.widgets.figures import Explorer, explore
 from tcnn_lib.widgets.file_box import FileBox
 from tcnn_lib.widgets.problem_box import ProblemBox
+from tcnn_lib.widgets.text_box import TextBox
 
 __all__ = [
     "Album",
@@ -12,6 +13,7 @@ __all__ = [
     "FileBox",
     "ProblemBox",
     "Sketchpad",
+    "TextBox",
     "choice",
     "explore",
     "slider",

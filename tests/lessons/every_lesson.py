@@ -18,7 +18,7 @@ from support import ROOT
 
 from tcnn_lib.teaching.feedback import Status
 from tcnn_lib.teaching.judges import Question
-from tcnn_lib.widgets import Album, Explorer, Sketchpad
+from tcnn_lib.widgets import Album, Explorer, Sketchpad, TextBox
 
 SEED = int(os.environ.get("TCNN_SEED", 1))
 GREEK = "alpha beta gamma delta varepsilon zeta eta theta kappa lambda mu nu xi rho sigma tau varphi omega"
@@ -49,6 +49,8 @@ def settings_of(control):
     """The two ends of a control's range, or every option of a menu."""
     if isinstance(control, Sketchpad):
         return [np.full_like(control.value, ink) for ink in (-1, 1)]
+    if isinstance(control, TextBox):
+        return [control.value, control.value[::-1]]
     if isinstance(control, Album):
         return [replace(control.value, chosen=control.menu.options[end]) for end in (0, -1)]
     if hasattr(control, "max"):
