@@ -48,5 +48,6 @@ def signals():
 def networks():
     lesson = variables_of("13")
     entries = {name: (method, 500) for name, method in lesson["methods"].items()}
+    entries["mean field"] = lesson["the_rest"]["mean field"], 500
     entries |= {f"calm twin, {name}": entry for name, entry in lesson["budgets"].items()}
     return compared(entries, 16, 8, "good", lambda table: table["gap"] < 2)

@@ -91,7 +91,8 @@ class TestTransientChaos(BuiltLesson):
         assert descent < 0.5 and min(by_beta) > 0.95 and min(by_beta[2:]) > 0.993
 
     @says(
-        "There is little to choose, since either change is ruinous: most runs then miss the best tour.",
+        "Either change is ruinous, since most runs then miss the best tour, but fast cooling is "
+        "worse: it often gives no tour at all.",
         "At $z_0 = 0$, which is a plain descent, most runs give no tour at all.",
     )
     def test_either_change_is_ruinous(self, lesson):
@@ -100,6 +101,7 @@ class TestTransientChaos(BuiltLesson):
             < 0.5
         )
         assert lesson.short_runs(0, 0.005).valid.mean() < 0.5
+        assert lesson.short_runs(0.08, 0.1).valid.mean() < 0.6 < lesson.short_runs(0.03, 0.005).valid.mean()
 
     @says(
         "With full steps the network is chaotic down to about $z = 0.05$.",

@@ -132,7 +132,7 @@ class TestOtherRoutesToChaos(BuiltLesson):
     @says(
         "Once each is tuned, the mean gaps of all three controls are within about a point of the "
         "orbit's, and that includes plain white noise.",
-        "There too, these maps show no clear lead of the orbit over its surrogate.",
+        "By that measure too, these maps show no clear lead of the orbit over its surrogate.",
     )
     def test_tuned_noise_is_as_good(self, lesson):
         table = lesson.tuned.differences("logistic")

@@ -146,7 +146,8 @@ class TestReplicatingAPaper(BuiltLesson):
         "With a weaker start, or a random one, it falls to almost nothing.",
         "The second printed line shows why: sorting these ten cities by their angle already gives the"
         " best tour, of 2.6907.",
-        'The first printed line is about the 39 steps, which lie between our two meanings of "converged".',
+        'The first printed line gives our two meanings of "converged", and the paper\'s 39 steps lie '
+        "between them.",
     )
     def test_the_start_holds_the_answer(self, lesson):
         closest, bare, weak, random = map(per_cent, lesson.rates.values())
@@ -166,8 +167,8 @@ class TestReplicatingAPaper(BuiltLesson):
         )
 
     @says(
-        "The idea is sound: near $z = 0.28$, most of the 100 shortest tours still hold, and nearly "
-        "all the others are lost.",
+        "Half of the idea works: near $z = 0.28$, most of the 100 shortest tours still hold, and "
+        "nearly all the others are lost.",
         "But several wrong tours last as long as the best, so no value of $z$ singles it out.",
     )
     def test_no_feedback_singles_out_the_best_tour(self, lesson):
@@ -184,12 +185,13 @@ class TestReplicatingAPaper(BuiltLesson):
         )
 
     @says(
-        "Throwing out the long tours works: near $z = 0.31$, the gap is about a tenth of what it is "
-        "with no feedback.",
-        "But the window is narrow, and even there only about one run in five finds the best tour, "
-        "which lesson 09's network nearly always found.",
+        "While short tours still hold, up to $z = 0.29$, throwing out the long ones helps, but about "
+        "as much as restarting does, and the best tour is hardly ever found.",
+        "The network does best near $z = 0.31$, where it wanders among short tours and none holds, "
+        "but even there only about one run in five sees the best tour in 2,000 steps.",
     )
     def test_holding_z_filters_but_does_not_find(self, lesson):
         gaps = {z: np.nanmean(runs.gaps) for z, runs in lesson.held.items()}
-        assert gaps[0.31] / gaps[0] == approx(0.1, abs=0.03) and min(gaps[0.29], gaps[0.32]) > 2 * gaps[0.31]
+        assert gaps[0.29] < gaps[0] / 2 and gaps[0.29] == approx(lesson.restarts, abs=8)
+        assert lesson.held[0.29].optimal.sum() < 6 and min(gaps, key=gaps.get) == 0.31 > lesson.lost_at.max()
         assert max(runs.optimal.mean() for runs in lesson.held.values()) == approx(0.2, abs=0.07)

@@ -124,8 +124,7 @@ class TestDoesChaosHelp(BuiltLesson):
         "Five plain descents have more good runs than several of the cleverer networks.",
         "For Wang and Smith's network, the tuning chose a first time step of 0.618, which is far too "
         "small for chaos.",
-        "Plain mean field is a blur that sharpens, too, and it is a gamble: it often gives a good "
-        "tour, but in about half of its runs it gives none at all.",
+        "Plain mean field is a blur that sharpens, too, but it gives no tour in about half of its runs.",
     )
     def test_the_rest_are_behind(self, lesson):
         good = lesson.good_runs(lesson.also_ran).mean()

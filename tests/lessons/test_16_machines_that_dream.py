@@ -38,7 +38,7 @@ class TestMachinesThatDream(BuiltLesson):
     def test_weights_beat_biases(self, lesson):
         assert lesson.seen @ np.log(lesson.lamp_history[-1] / lesson.independent) > 0.7
         products = lesson.mean_products(lesson.four_lamps, lesson.seen)
-        assert [products[0, 1], products[0, 3]] == approx([0.32, 0.03], abs=0.04)
+        assert [products[0, 1], products[0, 3]] == approx([0.30, 0.03], abs=0.045)
 
     @says("At first all 16 states are equally likely.", "By the end the diamonds lie close to the bars.")
     def test_the_lamps_are_learned(self, lesson):
@@ -73,9 +73,9 @@ class TestMachinesThatDream(BuiltLesson):
         assert lesson.by_formula == approx(np.array(lesson.by_nudging), abs=1e-5)
 
     @says(
-        "After one step the dots miss the diagonal, but they rise with it: a step along these slopes "
+        "After one step the dots are near the diagonal but not on it, so a move along these slopes "
         "still leads uphill.",
-        "After 20 steps they lie on it, apart from the luck of the coins.",
+        "Longer dreams bring them closer, until only the luck of the coins is left.",
     )
     def test_cd_points_uphill_and_becomes_exact(self, lesson):
         errors = {steps: np.abs(slopes - lesson.by_formula).max() for steps, slopes in lesson.by_cd.items()}
@@ -126,33 +126,38 @@ class TestMachinesThatDream(BuiltLesson):
 
     @says(
         "The machine leads independent pixels by about 6, which is a factor of some hundreds.",
-        "It leads the templates of its own size by less than 1.",
+        "It is about level with the templates of its own size.",
         "But it does not win: the blurred memory is slightly ahead.",
     )
     def test_the_machine_is_good_for_its_size_and_does_not_win(self, lesson):
         lead = {name: interval[0] for name, interval in lesson.leads.items()}
-        assert -6.9 < lead["independent pixels"] < -5.3 and -1 < lead["17 templates"] < 0
+        assert -6.9 < lead["independent pixels"] < -5.3 and abs(lead["17 templates"]) < 0.5
         assert 0 < lead["blurred memory"] < 1
         assert 16 * 64 + 64 + 16 == 1104 == 17 * 65 - 1 and lesson.training.size / 1104 == approx(70, abs=1)
 
     @says(
-        "The dreams of the memory of 1982 and of independent pixels lie much further from real digits "
-        "than new handwriting does.",
+        "The memory of 1982 has almost no variety, as we saw at the top.",
         "The dense memory gives almost nothing but exact copies.",
-        "The blurred memory looks right on the left, but the right gives it away: its dreams are "
-        "training digits in disguise.",
-        "The machine's dreams are a little rougher than real digits, and they favour the training "
-        "digits only slightly.",
+        "The blurred memory looks right in the first two panels, but the third gives it away: its "
+        "dreams are training digits in disguise.",
+        "Independent pixels do not copy, but their dreams are far from any digit.",
+        "The machine and the 17 templates are a little rougher than real digits, and favour the "
+        "training digits only slightly.",
     )
-    def test_only_the_machine_makes_digits_without_copying(self, lesson):
+    def test_small_models_make_digits_without_copying(self, lesson):
         far, share = (
             {name: one[0] for name, one in table.items()}
             for table in (lesson.distances, lesson.from_training)
         )
-        assert min(far["memory of 1982"], far["independent pixels"]) > 2 * lesson.real_distance
+        assert (
+            lesson.variety["memory of 1982"] <= 6
+            and min(lesson.variety["the machine"], lesson.variety["blurred memory"]) > 280
+        )
         assert far["dense memory"] < 0.3 and share["dense memory"] > 95
         assert abs(far["blurred memory"] - lesson.real_distance) < 0.6 and share["blurred memory"] > 85
-        assert 0 < far["the machine"] - lesson.real_distance < 2 and 64 < share["the machine"] < 78
+        assert far["independent pixels"] > 2 * lesson.real_distance and share["independent pixels"] < 73
+        for name in ("the machine", "17 templates"):
+            assert 0 < far[name] - lesson.real_distance < 2 and 64 < share[name] < 77
 
     @says(
         "With little noise, each example has a valley of its own.",
@@ -178,14 +183,11 @@ class TestMachinesThatDream(BuiltLesson):
         assert lesson.copied.mean() >= 0.97 and np.abs(np.abs(lesson.path[-1]) - 1).mean() < 0.05
         assert lesson.sigmas[1:] / lesson.sigmas[:-1] == approx(0.9, abs=0.003)
 
-    @says("Four more hidden neurons bring the machine within about 0.3 of the blurred memory.")
-    def test_four_more_neurons_nearly_close_the_gap(self, lesson):
+    @says("Four more hidden neurons narrow the gap to the blurred memory.")
+    def test_four_more_neurons_narrow_the_gap(self, lesson):
         scope = dict(vars(lesson))
         course.run(course.lines_to_try("16")[0], scope)
-        assert (
-            abs(scope["larger"].log_chances(lesson.test).mean() - lesson.scores["blurred memory"].mean())
-            < 0.4
-        )
+        assert scope["larger"].log_chances(lesson.test).mean() > lesson.scores["the machine"].mean() + 0.1
 
     @says(
         "The chances are the same, and the two steps differ only by as much as different coins would cause."

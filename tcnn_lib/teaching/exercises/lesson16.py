@@ -17,8 +17,8 @@ MACHINE = (WEIGHTS, VISIBLE_BIASES, HIDDEN_BIASES)
 COPIES = 4000
 
 
-def log_likelihood(energies: Any, seen: Any) -> Any:
-    return -energies[seen].mean() - logsumexp(-energies)
+def log_likelihood(energies: Any, examples: Any) -> Any:
+    return -energies[examples].mean() - logsumexp(-energies)
 
 
 def hidden_chances(X: Any, W: Any, b: Any) -> Any:
@@ -93,15 +93,15 @@ def _new_numbers(answer: Any, X: Any, *rest: Any) -> Any:
 check = Checks(
     Exercise(
         log_likelihood,
-        cases=[(np.array([0.0, -1, 2, 0.5]), np.array(seen)) for seen in ([1, 1, 0], [2, 3])],
+        cases=[(np.array([0.0, -1, 2, 0.5]), np.array(examples)) for examples in ([1, 1, 0], [2, 3])],
         slips={
             "Z is a sum over all the states, whether or not they were seen.": (
-                lambda energies, seen: -energies[seen].mean() - logsumexp(-energies[seen])
+                lambda energies, examples: -energies[examples].mean() - logsumexp(-energies[examples])
             ),
             "Take the mean over what was seen, and not the sum.": (
-                lambda energies, seen: len(seen) * log_likelihood(energies, seen)
+                lambda energies, examples: len(examples) * log_likelihood(energies, examples)
             ),
-            "The second term, ln Z, is missing.": lambda energies, seen: -energies[seen].mean(),
+            "The second term, ln Z, is missing.": lambda energies, examples: -energies[examples].mean(),
         },
         remark="It is never above 0. With 64 neurons, the sum for Z would have 18 million million million terms.",
     ),
@@ -168,6 +168,9 @@ check = Checks(
             ),
             "The dreams need hidden chances of their own. You used those of the data for both means.": (
                 _slopes_with_stale_chances
+            ),
+            "In the slope for W, the dreams need hidden chances of their own. You used those of the data.": (
+                lambda *case: (_slopes_with_stale_chances(*case)[0], *slopes(*case)[1:])
             ),
         },
         remark="Hebb's rule on the data, minus Hebb's rule on the dreams.",
