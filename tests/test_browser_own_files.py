@@ -7,11 +7,22 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from lab import CHROMIUM, command, current, go_to, jupyter_lab, paste_and_run, run_cell, upload, when_ready
+from lab import (
+    CHROMIUM,
+    command,
+    current,
+    go_to,
+    jupyter_lab,
+    paste_and_run,
+    run_all,
+    run_cell,
+    upload,
+    when_ready,
+)
 from PIL import Image
 from playwright.sync_api import expect
 
-from tcnn_lib import jobshop
+from tcnn_lib import jobshop, sudoku
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser test needs Chromium on the PATH")
 
@@ -147,3 +158,18 @@ def test_a_dragged_drawing_and_a_photograph_are_stored(lab, tmp_path):
     kept = json.loads((folder / "my-memories.json").read_text())
     assert kept["drawing"][18:23] == ["." * 40, *["." * 4 + "#" * 32 + "." * 4] * 3, "." * 40]
     assert kept["dawn"] == ["#" * 40] * 20 + ["." * 40] * 20
+
+
+def test_a_typed_sudoku_is_refused_mended_solved_and_kept(lab):
+    page, folder = lab
+    command(page, "docmanager:open", path="17_your_own_problem.ipynb")
+    run_all(page, "17_your_own_problem.ipynb")
+    box, puzzle = go_to(page, "def filling"), sudoku.as_text(sudoku.easy()[2])
+    figure = box.locator("img.widget-image")
+    before = figure.get_attribute("src")
+    for text, answer in [(puzzle[:-1], "row 9 has 8 cells"), (puzzle, "It is kept beside this notebook")]:
+        box.locator(".jp-OutputArea textarea").fill(text)
+        box.get_by_role("button", name="Solve").click()
+        expect(box.get_by_text(answer)).to_be_visible()
+    expect(figure).not_to_have_attribute("src", before)
+    assert (folder / "my-sudoku.txt").read_text() == puzzle

@@ -205,3 +205,11 @@ def test_a_cut_with_a_known_best_is_found_in_any_unit(unit):
     nx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "weight")
     graph.add_nodes_from(range(300, 900))  # lone nodes must not change the scale
     assert solve(graphs.MaxCut(graph), runs=8).best.size == pytest.approx(np.maximum(weights, 0).sum())
+
+
+def test_a_reading_counts_the_graph_and_tells_of_merged_names(saved):
+    graph = graphs.read(saved("from,to\nMaths,physics\nmaths,art"))
+    assert "3 nodes and 2 edges" in repr(graph.reading) and "'maths' and 'Maths'" in repr(graph.reading)
+    table = solve(graphs.MaxCut(graph), graphs.OneFlip()).best.table()
+    assert list(table) == ["node", "side"] and list(table["node"]) == ["Maths", "physics", "art"]
+    assert table["side"][0] != table["side"][1] == table["side"][2]

@@ -366,7 +366,7 @@ def test_columns_are_chosen_by_heading_or_by_number():
     edges = table("mast,other,km", "A|B", "B|C", "3|4")
     graph = graphs.read("edges", content=edges, columns={"source": "mast", "target": "other", "weight": "km"})
     assert list(graph.edges(data="weight")) == [("A", "B", 3), ("B", "C", 4)]
-    assert "weight from 'km'" in graph.graph["reading"]
+    assert "weight from 'km'" in repr(graph.reading)
 
 
 def test_choosing_one_column_silences_no_doubt_about_another():

@@ -168,7 +168,7 @@ class Columns:
             choices = {**self.source.columns, **{role: self.reading.choice(c) for role, c in example.items()}}
             dots = ", with a heading or a number for the dots" * (... in example.values())
             sentences.append(f"{purpose}, pass columns={choices!r}{dots}".replace(": Ellipsis", ": ..."))
-        raise ValueError(".\n".join(filter(None, sentences)))
+        raise ValueError(".\n".join(filter(None, sentences)).replace("?.\n", "?\n"))
 
     def _chosen(self, role: str) -> list[int]:
         choice = self.source.columns[role]

@@ -52,12 +52,13 @@ def read(
     """A networkx graph from a DIMACS file, a Gset file, or a CSV or a workbook with a row per edge.
 
     Nodes keep the numbers or names that the file gives them. An edge with a weight has the attribute "weight".
-    `graph.graph["reading"]` says how it was read. The options are those of `tsp.read`, and the keys of `columns`
+    `graph.reading` says how it was read. The options are those of `tsp.read`, and the keys of `columns`
     are source, target and weight.
     """
     with opened(path, content, columns, decimal, encoding, sheet) as source:
         graph = _parse(source)
-        graph.graph["reading"] = repr(source.reading)  # as text, so that networkx can still save the graph
+        source.reading.notes.append(f"It has {len(graph):,} nodes and {graph.number_of_edges():,} edges.")
+        graph.reading = source.reading  # not in graph.graph, or networkx could no longer save the graph
         return graph
 
 
@@ -191,7 +192,10 @@ def _named(source: Source, edges: list[Row], *, has_header: bool) -> nx.Graph:
     for place, cell in enumerate(cells):
         line = edges[place // 2].line
         if not cell:
-            raise ValueError(f"line {line}: a node is missing (an empty cell, or a truncated file)")
+            raise ValueError(
+                f"line {line}: a node is missing (an empty cell, or a truncated file). "
+                "Each row needs two nodes, with the file's usual separator between them"
+            )
         if numbered and FAILED_NUMBER.fullmatch(cell):
             raise ValueError(f"line {line}: {cell[:20]!r} is not a node's number")
         if numbered and not has_header and not WHOLE.fullmatch(name_key(cell)):
@@ -204,6 +208,10 @@ def _named(source: Source, edges: list[Row], *, has_header: bool) -> nx.Graph:
     else:
         spelling = {name_key(cell): cell for cell in reversed(cells)}
         nodes = [spelling[name_key(cell)] for cell in cells]
+        if merged := [(cell, node) for cell, node in zip(cells, nodes, strict=True) if cell != node]:
+            source.reading.notes.append(
+                "Names such as {!r} and {!r} were taken as one node.".format(*merged[0])
+            )
     return _graph(source, nodes, edges, zip(nodes[::2], nodes[1::2], strict=True))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -39,11 +40,16 @@ class Labelling:
     def __repr__(self) -> str:
         return self.problem.caption.format(format_cost(self.size))
 
+    def table(self) -> pd.DataFrame:
+        """A row per node, with its label."""
+        return pd.DataFrame(self.labels.items(), columns=["node", self.problem.label_name], dtype=object)
+
 
 class GraphProblem(Problem[Labelling]):
     """It keeps a frozen copy of the graph. `nodes` lists the nodes, and `edges` holds pairs of places in that list."""
 
     caption: str
+    label_name: str
     label_count = 2
 
     def __init__(self, graph: nx.Graph) -> None:
@@ -96,7 +102,7 @@ class MaxCut(GraphProblem):
     graph:  a networkx graph. An edge weighs its attribute "weight", which may be negative, or else 1.
     """
 
-    caption = "Cut of size {}"
+    caption, label_name = "Cut of size {}", "side"
 
     def __init__(self, graph: nx.Graph) -> None:
         super().__init__(graph)
@@ -136,7 +142,7 @@ class Colouring(GraphProblem):
     colours:  how many there are to choose from. To find the fewest, lower it until no run is valid.
     """
 
-    caption = "Colouring with {} colours"
+    caption, label_name = "Colouring with {} colours", "colour"
     lowest_cost = 0
 
     def __init__(self, graph: nx.Graph, colours: int) -> None:
@@ -186,7 +192,7 @@ class Clique(GraphProblem):
     graph:  a networkx graph. Its weights play no part.
     """
 
-    caption = "Clique of {} nodes"
+    caption, label_name = "Clique of {} nodes", "chosen"
 
     @cached_property
     def energy(self) -> Energy:

@@ -43,7 +43,7 @@ def read(text: str) -> Grid:
     for kind, group in GROUPS.items():
         for row, column in np.argwhere(_repeated(grid, group)):
             raise ValueError(
-                f"the {grid[row, column]} in row {row + 1}, column {column + 1} is there twice in its {kind}"
+                f"row {row + 1}, column {column + 1} holds a {grid[row, column]}, and its {kind} has another"
             )
     return grid
 

@@ -1,4 +1,4 @@
-"""The file box for a map or a shop, which holds the problem and its answer."""
+"""The file box for a map, a shop or a graph, which holds the problem and its answer."""
 
 import json
 from collections.abc import Callable
@@ -20,12 +20,12 @@ USE_THE_MENUS = (
 
 
 class ProblemBox(FileBox):
-    """A `FileBox` for a map or a shop. It holds that as `problem`, and the best that was found as `answer`.
+    """A `FileBox` for a map, a shop or a graph. It holds that as `problem`, and the best that was found as `answer`.
 
     It shows how the file was read, has menus to read it in another way, and offers the answer as a CSV. When its
     cell runs again, it goes back to its last file.
 
-    read:   such as `tsp.read` or `jobshop.read`.
+    read:   such as `tsp.read`, `jobshop.read` or `graphs.read`.
     solve:  a function from the problem to its `Runs`.
     draw:   a function from an answer to a figure, such as `plots.tour`.
     alt:    describes the figure for a reader who cannot see it. The last file is remembered under these words.

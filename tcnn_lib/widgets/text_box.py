@@ -9,7 +9,7 @@ import traitlets
 from tcnn_lib.files.saving import replace_whole
 from tcnn_lib.widgets.panel import error_status, status
 
-MONOSPACE = "<style>.tcnn-typed textarea { font-family: monospace; line-height: 1.2 }</style>"
+MONOSPACE = "<style>.tcnn-typed textarea { font-family: monospace; line-height: 1.2; tab-size: 2; white-space: pre }</style>"
 
 
 class TextBox(ui.HBox):
@@ -64,4 +64,4 @@ class TextBox(ui.HBox):
     def _show_example(self) -> None:
         self.area.value = self.value = self.example
         if self.file.exists():
-            self.message.value = status("To get your own back, run this cell again.")
+            self.message.value = status("Your own text is kept. To see it, run this cell again.")

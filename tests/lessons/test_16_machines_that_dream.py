@@ -126,7 +126,7 @@ class TestMachinesThatDream(BuiltLesson):
 
     @says(
         "The machine leads independent pixels by about 6, which is a factor of some hundreds.",
-        "It is about level with the templates of its own size.",
+        "The templates of its own size come within half a point of it.",
         "But it does not win: the blurred memory is slightly ahead.",
     )
     def test_the_machine_is_good_for_its_size_and_does_not_win(self, lesson):

@@ -26,13 +26,13 @@ class TestYourOwnProblem(BuiltLesson):
     @says("With their table, not one of the 512 states is valid.")
     def test_a_diagonal_forbids_everything(self, lesson):
         assert np.isnan(
-            lesson.mast_problem(lesson.gaps_needed(lesson.road), lesson.rents[:3]).costs(lesson.states)
+            lesson.mast_problem(lesson.spacings_needed(lesson.road), lesson.rents[:3]).costs(lesson.states)
         ).all()
 
     @says(
         "None.",
-        'The broken rules are all of one kind, "has one channel", and the last line shows how they '
-        "broke: every neuron is off.",
+        'The broken rules are all of one kind, "has one channel", and our count shows how they broke: '
+        "every neuron is off.",
     )
     def test_the_first_try_switches_everything_off(self, lesson):
         assert not lesson.first_try.valid.any() and (lesson.first_try.states < 0.5).all()
@@ -48,50 +48,49 @@ class TestYourOwnProblem(BuiltLesson):
     @says(
         "With a unit of 200, every mast has a channel, but some crowd onto the cheap ones, because a "
         "clash costs less than the rent that it saves.",
-        "Raise the weight to 1, and the runs are valid.",
-        "Then raise the unit to 10,000: the runs stay valid, but the plans get dearer, because the "
-        "network can hardly feel the rents.",
+        "Raise the weight to 0.3, and the runs are valid.",
+        "More is not better: at a weight of 1 the plans are dearer, and with a unit of 10,000 as well "
+        "they are dearer still.",
     )
     def test_mending_by_hand(self, lesson):
-        crowded, mended, numb = lesson.by_hand(200, 0.1), lesson.by_hand(200, 1), lesson.by_hand(10000, 1)
+        crowded, mended, numb = lesson.by_hand(200, 0.1), lesson.by_hand(200, 0.3), lesson.by_hand(10000, 1)
         assert {rule[-5:] for rules in crowded.broken for rule in rules} == {
             "apart"
         } and not crowded.valid.any()
-        assert any("one channel" in rule for rule in lesson.by_hand(40, 0.1).broken[0])
+        assert all("one channel" in rule for rule in lesson.by_hand(10, 0.1).broken[0])
         assert mended.valid.sum() >= 15 and numb.valid.sum() >= 15
-        assert 10000 * np.nanmean(numb.costs) > 1.1 * 200 * np.nanmean(mended.costs)
+        assert (
+            50 * np.nanmean(numb.costs) > np.nanmean(lesson.by_hand(200, 1).costs) > np.nanmean(mended.costs)
+        )
 
-    @says("The plan keeps every rule, and is at least as cheap as our mending by hand at a unit of 200.")
+    @says("The plan keeps every rule, and is at least as cheap as the best that we mended by hand.")
     def test_solve_chooses_the_weights(self, lesson):
-        assert lesson.is_valid_plan(lesson.plan, lesson.gaps) and set(lesson.runs.chosen["weights"]) == {
+        assert lesson.is_valid_plan(lesson.plan, lesson.spacings) and set(lesson.runs.chosen["weights"]) == {
             "cost",
             "count",
             "clash",
         }
-        assert lesson.rents[lesson.plan].sum() <= 200 * np.nanmin(lesson.by_hand(200, 1).costs) + 1e-6
+        assert lesson.rents[lesson.plan].sum() <= 200 * np.nanmin(lesson.by_hand(200, 0.3).costs) + 1e-6
 
     @says(
-        "The exact solver wins on every map, or ties.",
-        "The better network is within a few per cent of it, and so is the greedy rule.",
-        "The best of its 32 runs in section 3 was in fact the best possible plan.",
+        "No: nothing beats the exact solver, whose gap is always 0.",
+        "The networks and the greedy rule are all within a few per cent of it.",
     )
     def test_the_exact_solver_wins_on_masts(self, lesson):
-        assert lesson.masts.judge(lesson.exact(lesson.masts, None))[1] == lesson.rents[lesson.plan].sum()
         means = lesson.on_masts.means()
         assert (means["exact"] == 0).all() and lesson.on_masts.query("method == 'exact'")["valid"].all()
-        assert (
-            means[["transient chaos", "annealing"]].mean().min() < 6
-            and 0 < means["greedy, best of 30"].mean() < 6
-        )
+        assert means.mean().max() < 6 and lesson.on_masts["valid"].mean() > 0.85
 
     @says(
-        "The networks keep the limit, and the better one comes within about 2% of the best value.",
-        "But the greedy rule, which only sorts the items once, is within about 1%.",
+        "The networks do well: both come within 1% of the best value, and the better one is hardly "
+        "ever wrong.",
+        "The greedy rule, which makes just one try, is within about 1% too.",
     )
     def test_classical_methods_win_on_knapsacks(self, lesson):
         means = lesson.on_bags.means().mean()
-        assert lesson.on_bags["valid"].mean() > 0.95 and means[["transient chaos", "annealing"]].min() < 2.5
-        assert means["dynamic programming"] == 0 and means["greedy"] < 1.3
+        assert lesson.on_bags["valid"].mean() > 0.95 and means["dynamic programming"] == 0
+        networks = means[["transient chaos", "annealing"]]
+        assert networks.max() < 1 and networks.min() < 0.1 and means["greedy"] < 1.3
         for bag in lesson.bags:
             assert bag.judge(lesson.by_table(bag, None))[1] == knapsack(*bag.items)[1]
         table = [
@@ -121,7 +120,7 @@ class TestYourOwnProblem(BuiltLesson):
         assert sudoku.clashes(outputs[10].argmax(axis=2) + 1).sum() > 5
 
     @says(
-        "One kilogram too many gains 2, and costs half the weight, so the weight must be above 4.",
+        "So the rule's weight must be above 4.",
         "At 1 the solver returns a bag that bursts, and at 5 the right one.",
     )
     def test_a_qubo_needs_its_weights(self, lesson):
@@ -148,9 +147,19 @@ class TestYourOwnProblem(BuiltLesson):
         about = {"name": "exams.csv", "type": "", "size": 0, "last_modified": datetime(2026, 1, 1)}
         lesson.box.upload.value = [about | {"content": memoryview(table.encode())}]
         shown = lesson.box.outputs["text"]["text/plain"]
-        assert (
-            "DSatur needs 3 colours.\nThe network found none with fewer." in shown and "colour 3: " in shown
+        assert "5 nodes and 5 edges" in shown and "DSatur. Colouring with 3 colours" in shown
+        colours = dict(lesson.box.answer.table().to_numpy())
+        assert len({colours[exam] for exam in ("maths", "physics", "Chinese")}) == 3
+
+        own_headings = table.replace("from,to", "Exam 1,Exam 2")
+        lesson.box.upload.value = [about | {"content": memoryview(own_headings.encode())}]
+        assert "choose in the menus" in lesson.box.message.value
+        lesson.box.menus.columns["source"].value, lesson.box.menus.columns["target"].value = (
+            "Exam 1",
+            "Exam 2",
         )
+        lesson.box.menus.button.click()
+        assert "5 nodes and 5 edges" in lesson.box.outputs["text"]["text/plain"]
 
     @says("An exact solver proves that the lowest possible total is 38.")
     def test_the_best_rota(self, lesson, solved):

@@ -20,14 +20,15 @@ ROTAS = [
     ([[1, 0, 0], [0, 1, 1]], 1, 2),
     ([[1, 0, 1], [0, 1, 0], [1, 0, 1], [0, 1, 0], [0, 0, 0]], 2, 2),
 ]
+NO_RING = "The last day is not followed by the first, so one person may work on both."
 DISLIKES = np.array([[1.0, 5, 2, 0], [3, 0, 4, 7], [2, 6, 1, 3]])
 
 
-def gaps_needed(places: Any, *, own_gap: int = 0) -> Any:
+def spacings_needed(places: Any, *, own_spacing: int = 0) -> Any:
     km = np.linalg.norm(places[:, None] - places, axis=2)
-    gaps = np.select([km < 4, km < 10], [2, 1])
-    np.fill_diagonal(gaps, own_gap)
-    return gaps
+    spacings = np.select([km < 4, km < 10], [2, 1])
+    np.fill_diagonal(spacings, own_spacing)
+    return spacings
 
 
 def slack_sizes(limit: int) -> Any:
@@ -88,13 +89,15 @@ def rota_model(dislikes: Any, away: Any, needed: int, most: int, *, held_at: int
 
 check = Checks(
     Exercise(
-        gaps_needed,
+        spacings_needed,
         cases=[(PLACES[:3],), (PLACES,)],
-        planted=partial(gaps_needed, own_gap=2),
+        planted=partial(spacings_needed, own_spacing=2),
         slips={
-            "A gap of 1 from itself still forbids every channel. A mast needs no gap from itself.": (
-                partial(gaps_needed, own_gap=1)
-            )
+            "A spacing of 1 from itself still forbids every channel. A mast needs no spacing from itself.": (
+                partial(spacings_needed, own_spacing=1)
+            ),
+            "That cures the model, but it also drops half of the table. Keep both (i, m) and (m, i), "
+            "since the classical methods below read both.": lambda places: np.triu(spacings_needed(places)),
         },
         remark="No weight could have mended that. When nothing is ever valid, list the states of a tiny case.",
     ),
@@ -102,7 +105,7 @@ check = Checks(
         "no_valid_run",
         right="d",
         reasons={
-            "a": "A network searches, and proves nothing. It found no valid run in section 4 too, where plans exist.",
+            "a": "A network searches, and proves nothing. It found no valid run in section 3 too, where plans exist.",
             "b": "That is possible, but the rules may be right and the problem too tight, or the search too weak.",
             "c": "If the rules contradict each other, no number of runs will help.",
             "d": "Read the report, try a tiny or looser case, and ask an exact solver, which can prove that there is none.",
@@ -119,6 +122,9 @@ check = Checks(
                 "too many days": "You accept a person who works on more than `most` days.",
                 "in a row": "You accept a person who works on two days in a row.",
             }.items()
+        }
+        | {
+            NO_RING: lambda rota, *rest: keeps_the_rules(rota, *rest) and not (rota[:, 0] * rota[:, -1]).any()
         },
         remark="This function knows nothing of energies. That is what makes it a fair check of one.",
     ),
@@ -131,7 +137,7 @@ check = Checks(
             "A person may work on fewer than `most` days. Use at_most.": partial(rota_rules, each="exactly"),
             "A day needs exactly `needed` people, and you allow fewer.": partial(rota_rules, daily="at_most"),
             "A day needs exactly `needed` people, and you allow more.": partial(rota_rules, daily="at_least"),
-            "The last day is not followed by the first, so one person may work on both.": _in_a_ring,
+            NO_RING: _in_a_ring,
         },
         remark="On three tiny cases, your rules agree with the words on every one of 4,096 states.",
     ),
@@ -162,6 +168,6 @@ check = Checks(
                 lambda limit: slack_sizes(limit - 1)
             ),
         },
-        remark="A limit of a million needs only 20 of them. But their weights then differ a million million times.",
+        remark="A limit of a million needs only 20 of them, and not a million.",
     ),
 )
