@@ -8,9 +8,11 @@ from typing import Any
 
 import jinja2
 import nbformat
+import numpy as np
 from nbconvert.filters import markdown2html_mistune
 
 LONGEST_LEAD_IN = 240  # characters: so much of the text before an equation goes on its slide
+LONGEST_TABLE = 900  # characters: a longer one goes on to another slide
 SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z*])")
 SHOWN = re.compile(r"#{1,2} |\*\*Predict|\||\$\$")
 PARAGRAPH = re.compile(r"(?:```.*?```|\$\$.*?\$\$|[^\n]|\n(?!\n))+", re.DOTALL)
@@ -112,8 +114,18 @@ def export(lessons: list[Path], folder: Path) -> list[Path]:
 def _slides(cell: Any) -> list[list[dict[str, str]]]:
     """Of prose, each heading, equation, table and prediction is a slide."""
     if cell.cell_type == "markdown":
-        return [[{"html": markdown2html_mistune(text)}] for shown, text in _pieces(cell.source) if shown]
+        pages = [page for shown, text in _pieces(cell.source) if shown for page in _pages(text)]
+        return [[{"html": markdown2html_mistune(page)}] for page in pages]
     return [_result(cell)] if _has_a_result(cell) else []
+
+
+def _pages(text: str) -> list[str]:
+    """A long table in equal parts, each under the words and the header that led in to it."""
+    head, rule, body = re.split(r"(?m)(^\|[-| :]+\|\n)|\Z", text, maxsplit=1)
+    if len(body) <= LONGEST_TABLE:
+        return [text]
+    parts = np.array_split(body.splitlines(), -(-len(body) // LONGEST_TABLE))
+    return [head + rule + "\n".join(rows) for rows in parts]
 
 
 def _result(cell: Any) -> list[dict[str, str]]:

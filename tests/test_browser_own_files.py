@@ -167,7 +167,7 @@ def test_a_typed_sudoku_is_refused_mended_solved_and_kept(lab):
     box, puzzle = go_to(page, "def filling"), sudoku.as_text(sudoku.easy()[2])
     figure = box.locator("img.widget-image")
     before = figure.get_attribute("src")
-    for text, answer in [(puzzle[:-1], "row 9 has 8 cells"), (puzzle, "It is kept beside this notebook")]:
+    for text, answer in [(puzzle[:-1], "row 9 has 8 cells"), (puzzle, "is kept beside this notebook")]:
         box.locator(".jp-OutputArea textarea").fill(text)
         box.get_by_role("button", name="Solve").click()
         expect(box.get_by_text(answer)).to_be_visible()

@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
 from tcnn_lib.graphs import Clique, Labelling, MaxCut
-from tcnn_lib.plots.canvas import drawable_labels, figure
+from tcnn_lib.plots.canvas import drawable_labels, figure, font_note
 from tcnn_lib.plots.labels import HALO
 from tcnn_lib.plots.style import AS_TYPED, COLOURS, GREY, ORANGE, RED
 
@@ -58,6 +58,8 @@ def labelling(answer: Labelling, *, positions: Any = None, ax: Axes | None = Non
             "textcoords": "offset points",
         }
         ax.annotate(names[node], xy[node], away, fontsize=11, path_effects=[HALO], **place, **AS_TYPED)
+    if named.any():
+        ax.set_title(font_note(list(map(str, problem.nodes))), loc="right", fontsize=8, color=GREY)
     ax.margins(0.12)
     return ax
 

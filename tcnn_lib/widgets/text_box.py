@@ -55,7 +55,7 @@ class TextBox(ui.HBox):
         self._accept()
         if self.value != self.example:
             replace_whole(self.file, self.value.encode())
-            self.message.value = status(f"It is kept beside this notebook, as {self.file}")
+            self.message.value = status(f"What you typed is kept beside this notebook, as {self.file}")
 
     def _resume(self) -> None:
         self.area.value = self.file.read_text("utf-8")

@@ -185,8 +185,8 @@ class TestReplicatingAPaper(BuiltLesson):
         )
 
     @says(
-        "While short tours still hold, up to $z = 0.29$, throwing out the long ones helps, but about "
-        "as much as restarting does, and the best tour is hardly ever found.",
+        "While short tours still hold, up to $z = 0.29$, throwing out the long ones helps, but at "
+        "best about as much as restarting does, and the best tour is hardly ever found.",
         "The network does best near $z = 0.31$, where it wanders among short tours and none holds, "
         "but even there only about one run in five sees the best tour in 2,000 steps.",
     )

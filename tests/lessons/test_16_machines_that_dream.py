@@ -162,7 +162,7 @@ class TestMachinesThatDream(BuiltLesson):
     @says(
         "With little noise, each example has a valley of its own.",
         "With more, they merge into two valleys, and at last into one wide bowl.",
-        "**That is the energy of lesson 14's memory, at the temperature $T = \\sigma^2$.**",
+        "**That is the energy of lesson 14's memory for grey pictures, at the temperature $T = \\sigma^2$.**",
     )
     def test_noise_merges_the_valleys_of_lesson_14(self, lesson):
         def valleys(sigma):
@@ -183,11 +183,19 @@ class TestMachinesThatDream(BuiltLesson):
         assert lesson.copied.mean() >= 0.97 and np.abs(np.abs(lesson.path[-1]) - 1).mean() < 0.05
         assert lesson.sigmas[1:] / lesson.sigmas[:-1] == approx(0.9, abs=0.003)
 
-    @says("Four more hidden neurons narrow the gap to the blurred memory.")
+    @says(
+        "Four more hidden neurons narrow the gap to the blurred memory.",
+        "But 21 templates, which keep as many numbers, stay close behind, and 60 pass the larger machine.",
+    )
     def test_four_more_neurons_narrow_the_gap(self, lesson):
         scope = dict(vars(lesson))
         course.run(course.lines_to_try("16")[0], scope)
         assert scope["larger"].log_chances(lesson.test).mean() > lesson.scores["the machine"].mean() + 0.1
+        same, more = (lesson.in_groups(0.03, 0, count).log_chances(lesson.test).mean() for count in (21, 60))
+        assert (
+            -0.6 < same - scope["larger"].log_chances(lesson.test).mean() < 0.1
+            and more > scope["larger"].log_chances(lesson.test).mean()
+        )
 
     @says(
         "The chances are the same, and the two steps differ only by as much as different coins would cause."

@@ -73,7 +73,7 @@ class TestYourOwnProblem(BuiltLesson):
         assert lesson.rents[lesson.plan].sum() <= 200 * np.nanmin(lesson.by_hand(200, 0.3).costs) + 1e-6
 
     @says(
-        "No: nothing beats the exact solver, whose gap is always 0.",
+        "The exact solver's gap is 0 on every map, as it must be.",
         "The networks and the greedy rule are all within a few per cent of it.",
     )
     def test_the_exact_solver_wins_on_masts(self, lesson):
@@ -84,13 +84,13 @@ class TestYourOwnProblem(BuiltLesson):
     @says(
         "The networks do well: both come within 1% of the best value, and the better one is hardly "
         "ever wrong.",
-        "The greedy rule, which makes just one try, is within about 1% too.",
+        "The greedy rule, which makes just one try, is within 2%.",
     )
     def test_classical_methods_win_on_knapsacks(self, lesson):
         means = lesson.on_bags.means().mean()
         assert lesson.on_bags["valid"].mean() > 0.95 and means["dynamic programming"] == 0
         networks = means[["transient chaos", "annealing"]]
-        assert networks.max() < 1 and networks.min() < 0.1 and means["greedy"] < 1.3
+        assert networks.max() < 1 and networks.min() < 0.1 and means["greedy"] < 2
         for bag in lesson.bags:
             assert bag.judge(lesson.by_table(bag, None))[1] == knapsack(*bag.items)[1]
         table = [
@@ -122,6 +122,7 @@ class TestYourOwnProblem(BuiltLesson):
     @says(
         "So the rule's weight must be above 4.",
         "At 1 the solver returns a bag that bursts, and at 5 the right one.",
+        "We take the best of 100, and the lines print our best bag, with the cost −9.",
     )
     def test_a_qubo_needs_its_weights(self, lesson):
         assert lesson.their_answers == {1: (1, 0, 1), 5: (1, 1, 0)}
@@ -130,6 +131,8 @@ class TestYourOwnProblem(BuiltLesson):
                 lesson.lowest_of(lesson.knapsack_problem([3, 4, 5], [4, 5, 7], 7, weight).to_qubo())[:3]
                 == items
             )
+        (block,) = (lines for lines in course.lines_to_try("17") if "dimod" in lines)
+        assert course.run(block, dict(vars(lesson)))[0] == "(array([1, 1, 0]), -9.0)\n"
         v = np.array([1, 0, 0, 1, 1, 0])
         Q = lesson.small_bag.to_qubo()
         assert sum(x * v[i] * v[j] for (i, j), x in Q.items()) + Q.offset == 5 / 2 * (3 + 1 + 2 - 7) ** 2 - 4

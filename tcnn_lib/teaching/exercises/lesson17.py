@@ -10,7 +10,7 @@ from tcnn_lib.teaching.checks import Checks
 from tcnn_lib.teaching.judges import Exercise, Question
 from tcnn_lib.teaching.models import Model
 
-PLACES = np.array([[0.0, 0], [3, 0], [12, 0], [12, 8]])
+PLACES = np.array([[0.0, 0], [3, 0], [12, 0], [12, 4], [22, 0]])
 ROTAS = [
     ([[1, 0, 1, 0], [0, 1, 0, 1]], 1, 2),
     ([[1, 0, 1, 0], [0, 1, 0, 0]], 1, 2),
