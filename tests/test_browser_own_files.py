@@ -14,7 +14,6 @@ from lab import (
     go_to,
     jupyter_lab,
     paste_and_run,
-    run_all,
     run_cell,
     upload,
     when_ready,
@@ -162,9 +161,11 @@ def test_a_dragged_drawing_and_a_photograph_are_stored(lab, tmp_path):
 
 def test_a_typed_sudoku_is_refused_mended_solved_and_kept(lab):
     page, folder = lab
-    command(page, "docmanager:open", path="17_your_own_problem.ipynb")
-    run_all(page, "17_your_own_problem.ipynb")
-    box, puzzle = go_to(page, "def filling"), sudoku.as_text(sudoku.easy()[2])
+    opened(page, "17_your_own_problem.ipynb")
+    paste_and_run(page, "chaotic = ChenAihara(k=0.9, z0=0.1, beta=0.0036)")  # in place of sections 1 to 5
+    for needed in ("def sudoku_problem", "sudoku_network = ", "def film_of"):
+        run_cell(page, needed)
+    box, puzzle = run_cell(page, "def filling"), sudoku.as_text(sudoku.easy()[2])
     figure = box.locator("img.widget-image")
     before = figure.get_attribute("src")
     for text, answer in [(puzzle[:-1], "row 9 has 8 cells"), (puzzle, "is kept beside this notebook")]:

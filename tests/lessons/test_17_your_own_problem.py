@@ -74,7 +74,7 @@ class TestYourOwnProblem(BuiltLesson):
 
     @says(
         "The exact solver's gap is 0 on every map, as it must be.",
-        "The networks and the greedy rule are all within a few per cent of it.",
+        "The networks and the greedy rule are all within a few per cent of it, on average.",
     )
     def test_the_exact_solver_wins_on_masts(self, lesson):
         means = lesson.on_masts.means()
@@ -82,8 +82,8 @@ class TestYourOwnProblem(BuiltLesson):
         assert means.mean().max() < 6 and lesson.on_masts["valid"].mean() > 0.85
 
     @says(
-        "The networks do well: both come within 1% of the best value, and the better one is hardly "
-        "ever wrong.",
+        "The networks do well: on average both come within 1% of the best value, and the better one "
+        "is hardly ever wrong.",
         "The greedy rule, which makes just one try, is within 2%.",
     )
     def test_classical_methods_win_on_knapsacks(self, lesson):
