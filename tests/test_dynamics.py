@@ -27,6 +27,7 @@ from tcnn_lib.dynamics import (
     Nozawa,
     WangSmith,
     YangChenHuang,
+    hayakawa,
 )
 
 ENERGY = random_energy(7, seed=0, diagonal=True)
@@ -152,6 +153,21 @@ def test_hayakawas_noise_is_a_logistic_orbit_and_its_control_has_the_same_values
     assert (logistic.mean(), logistic.std()) == pytest.approx((0, 1), abs=1e-3)
     misfit = [np.polyfit(eta[:300], eta[1:301], 2, full=True)[1][0] for eta in (logistic, shuffled)]
     assert misfit[0] < 1e-6 and misfit[1] > 100
+
+
+def test_the_surrogate_does_not_depend_on_the_processors_rounding(monkeypatch):
+    def surrogate():
+        return hayakawa._signal.__wrapped__(Hayakawa().r, "surrogate")
+
+    plain, exact = surrogate(), np.fft.irfft
+    monkeypatch.setattr(np.fft, "irfft", lambda *arguments: last_bits_changed(exact(*arguments)))
+    assert np.array_equal(plain, surrogate())
+
+
+def last_bits_changed(values):
+    return values + np.spacing(values) * np.random.default_rng(0).integers(-2, 3, len(values)).astype(
+        values.dtype
+    )
 
 
 def test_the_surrogate_keeps_the_values_and_the_autocorrelation_but_not_the_rule():

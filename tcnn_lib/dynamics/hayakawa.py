@@ -84,11 +84,12 @@ def _signal(r: float, source: str) -> NDArray[np.float32]:
 
 def _surrogate(xi: NDArray[np.float32], rng: np.random.Generator) -> NDArray[np.float32]:
     """Schreiber and Schmitz's method: from a shuffle, restore the spectrum and the values by turns."""
-    strengths, values, copy = np.abs(np.fft.rfft(xi)), np.sort(xi), rng.permutation(xi)
+    wide = xi.astype(float)  # in float32, the processor's rounding would decide the ranks, and so the runs
+    strengths, values, copy = np.abs(np.fft.rfft(wide)), np.sort(wide), rng.permutation(wide)
     for _ in range(SURROGATE_ROUNDS):
         waves = np.fft.irfft(strengths * np.exp(1j * np.angle(np.fft.rfft(copy))), len(xi))
         copy[waves.argsort()] = values
-    return copy
+    return copy.astype(np.float32)
 
 
 @kernel
