@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import milp
 
@@ -25,6 +26,8 @@ AS_PEOPLE_TYPE_IT = {
     "one line with commas": typed("0", ",", end=","),
     "spreadsheet": typed("", "\t", end="\r\n") + "\r\n",
     "csv": typed("", ","),
+    "pandas": pd.DataFrame(PUZZLE).replace(0, np.nan).to_csv(header=False, index=False),
+    "numpy": str(PUZZLE),
     "semicolons": typed("", ";"),
     "lists": "[" + typed("0", ", ", "[{}]", ",\n") + "]",
     "empty lines": "\n" + typed(end="\n\n") + "\n \n",
@@ -55,9 +58,10 @@ def test_every_usual_way_to_type_a_puzzle_gives_the_same(style):
         ("5.......5" + "." * 72, "row 1, column 1 holds a 5, and its row has another"),
         ("5" + "." * 71 + "5........", "its column has another"),
         ("5" + "." * 9 + "5" + "." * 70, "its box has another"),
+        ("123,,,456,,,,,789\n" * 9, "row 1 holds '123'"),
         ("." * 10**6, "the limit is 5,000"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_doubtful_puzzle_is_refused_with_its_cause(text, cause):
     with pytest.raises(ValueError, match=cause):

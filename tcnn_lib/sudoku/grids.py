@@ -76,9 +76,13 @@ def _is_title(line: str) -> bool:
 
 
 def _digits(line: str, number: int) -> list[int]:
-    cells = [cell.strip() for cell in re.split(BETWEEN_CELLS, line)]
-    if len(cells) != 9 or max(map(len, cells)) > 1:
-        cells = list(re.sub(rf"[\s,;\[\]{RULING}]", "", line))
+    cells = re.split(BETWEEN_CELLS, re.sub(rf"[ \[\]{RULING}]", "", line))
+    if len(cells) == 9:
+        cells = [
+            re.sub(r"(?<=\d)\.0$", "", cell) for cell in cells
+        ]  # pandas writes 5.0 where a column has blanks
+    else:
+        cells = list("".join(cells))
     for cell in cells:
         if cell not in DIGIT_OF:
             raise ValueError(f"row {number} holds {cell!r}, which is neither a digit nor a blank. {HOW}")
