@@ -14,6 +14,7 @@ from nbconvert.filters import markdown2html_mistune
 LONGEST_LEAD_IN = 240  # characters: so much of the text before an equation goes on its slide
 LONGEST_TABLE = 900  # characters: a longer one goes on to another slide
 SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z*])")
+UNDER_A_HEADER = re.compile(r"^\|[-| :]+\|\n", re.MULTILINE)
 SHOWN = re.compile(r"#{1,2} |\*\*Predict|\||\$\$")
 PARAGRAPH = re.compile(r"(?:```.*?```|\$\$.*?\$\$|[^\n]|\n(?!\n))+", re.DOTALL)
 
@@ -121,11 +122,13 @@ def _slides(cell: Any) -> list[list[dict[str, str]]]:
 
 def _pages(text: str) -> list[str]:
     """A long table in equal parts, each under the words and the header that led in to it."""
-    head, rule, body = re.split(r"(?m)(^\|[-| :]+\|\n)|\Z", text, maxsplit=1)
-    if len(body) <= LONGEST_TABLE:
+    rule = UNDER_A_HEADER.search(text)
+    if not rule:
         return [text]
-    parts = np.array_split(body.splitlines(), -(-len(body) // LONGEST_TABLE))
-    return [head + rule + "\n".join(rows) for rows in parts]
+    head, body = text[: rule.end()], text[rule.end() :]
+    return [
+        head + "\n".join(rows) for rows in np.array_split(body.splitlines(), 1 + len(body) // LONGEST_TABLE)
+    ]
 
 
 def _result(cell: Any) -> list[dict[str, str]]:

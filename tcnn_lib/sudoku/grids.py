@@ -77,12 +77,9 @@ def _is_title(line: str) -> bool:
 
 def _digits(line: str, number: int) -> list[int]:
     cells = re.split(BETWEEN_CELLS, re.sub(rf"[ \[\]{RULING}]", "", line))
-    if len(cells) == 9:
-        cells = [
-            re.sub(r"(?<=\d)\.0$", "", cell) for cell in cells
-        ]  # pandas writes 5.0 where a column has blanks
-    else:
+    if len(cells) != 9:
         cells = list("".join(cells))
+    cells = [re.sub(r"(?<=\d)\.0$", "", cell) for cell in cells]  # pandas writes 5.0 beside blanks
     for cell in cells:
         if cell not in DIGIT_OF:
             raise ValueError(f"row {number} holds {cell!r}, which is neither a digit nor a blank. {HOW}")

@@ -1,7 +1,6 @@
 """The two kinds of judge: of a function that the student wrote or mended, and of a letter that they chose."""
 
 import copy
-import inspect
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -150,7 +149,7 @@ class Exercise:
             return parts
         except Feedback as feedback:
             if feedback.status in (Status.ERROR, Status.NO_RESULT, Status.STOPPED):
-                feedback.message += self._inputs(case)
+                feedback.message += wording.inputs(self.right, case)
             raise
 
     def _results_of(self, ours: Answer) -> list[Parts]:
@@ -199,12 +198,9 @@ class Exercise:
         try:
             numbers(yours, ours.shape, name)
         except Feedback as wrong_shape:
-            return Feedback(wrong_shape.status, wrong_shape.message + self._inputs(case))
+            return Feedback(wrong_shape.status, wrong_shape.message + wording.inputs(self.right, case))
         how = wording.difference(yours, ours, self._agree(yours, ours)) + wording.cut_fractions(yours, ours)
-        return Feedback(Status.WRONG, f"{name} is not right: {how}{self._inputs(case)}")
-
-    def _inputs(self, case: Case) -> str:
-        return wording.inputs(list(inspect.signature(self.right).parameters), case)
+        return Feedback(Status.WRONG, f"{name} is not right: {how}{wording.inputs(self.right, case)}")
 
 
 def _like(argument: Any, tested: Any) -> Any:

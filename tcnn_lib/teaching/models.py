@@ -1,7 +1,6 @@
 """The judge of a model: rules and costs that the student wrote with the builder, tried on every state."""
 
 import copy
-import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import product
@@ -67,12 +66,16 @@ class Model:
         try:
             builder = returned(function, copy.deepcopy(case))
         except Feedback as feedback:
-            feedback.message += self._inputs(case) * (feedback.status is not Status.NOT_STARTED)
+            feedback.message += wording.inputs(self.right, case) * (feedback.status is not Status.NOT_STARTED)
             raise
         require(isinstance(builder, EnergyBuilder), NOT_A_BUILDER, Status.WRONG_SHAPE)
         states = self._states(case)
         shapes = f"Your neurons have the shape {builder.neurons.shape}, and we expected {states.shape[1:]}."
-        require(builder.neurons.shape == states.shape[1:], shapes + self._inputs(case), Status.WRONG_SHAPE)
+        require(
+            builder.neurons.shape == states.shape[1:],
+            shapes + wording.inputs(self.right, case),
+            Status.WRONG_SHAPE,
+        )
         return builder.build().costs(states)
 
     def _example(self, case: Case, number: int, yours: float, ours: float) -> Feedback:
@@ -83,10 +86,7 @@ class Model:
             words = "Your rules forbid this state, although nothing is wrong with it:"
         else:
             words = f"This state costs {yours:.10g} in your model, and it should cost {ours:.10g}:"
-        return Feedback(Status.WRONG, f"{words}\n{state}{self._inputs(case)}")
-
-    def _inputs(self, case: Case) -> str:
-        return wording.inputs(list(inspect.signature(self.right).parameters), case)
+        return Feedback(Status.WRONG, f"{words}\n{state}{wording.inputs(self.right, case)}")
 
 
 def _agree(one: NDArray[Any], other: NDArray[Any]) -> NDArray[np.bool_]:

@@ -1,7 +1,7 @@
 """Inputs and results, written out for feedback."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,8 @@ def brief(value: Any, digits: int = FEWEST_DIGITS) -> str:
     return f"{value + 0:.{digits}g}" if isinstance(value, float) else str(value)
 
 
-def inputs(names: Sequence[str], case: Sequence[Any]) -> str:
+def inputs(function: Callable[..., Any], case: Sequence[Any]) -> str:
+    names = inspect.signature(function).parameters
     lines = [f"    {name} = {brief(value)}" for name, value in zip(names, case, strict=False)]
     return "\n".join(["", "We called it with:", *lines]) if lines else ""
 
