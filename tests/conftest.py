@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import nbval.kernel
 import pytest
 from hypothesis import settings
 
@@ -10,6 +11,17 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Seeded, and with no deadline: speed belongs in the benchmarks.
 settings.register_profile("course", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("course")
+
+
+def start_kernel_twice(start=nbval.kernel.start_new_kernel, **options):
+    """Now and then a new kernel never answers. No cell has run yet, so a second try hides no fault of a notebook."""
+    try:
+        return start(**options)
+    except RuntimeError:
+        return start(**options)
+
+
+nbval.kernel.start_new_kernel = start_kernel_twice
 
 
 @pytest.fixture
