@@ -10,8 +10,9 @@ from pathlib import Path
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
 import tcnn_lib
-from tcnn_tools import lessons, slides
+from tcnn_tools import lessons
 from tcnn_tools.homework import commands as homework_commands
+from tcnn_tools.slides import commands as slides_commands
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -30,11 +31,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     refresh.add_argument("notebooks", nargs="+", type=Path)
     refresh.set_defaults(run=_refresh)
 
-    decks = commands.add_parser("slides", help="export lessons as HTML decks")
-    decks.add_argument("notebooks", nargs="*", type=Path, help="default: every lesson")
-    decks.add_argument("--out", type=Path, default="slides", help="default: %(default)s")
-    decks.set_defaults(run=_slides)
-
+    slides_commands.add_to(
+        commands.add_parser("slides", help="for lecturers: build decks, as pages and for PowerPoint")
+    )
     homework_commands.add_to(
         commands.add_parser("homework", help="for lecturers: release and grade homework")
     )
@@ -70,11 +69,6 @@ def _start(arguments: argparse.Namespace) -> None:
         theirs = os.environ.get("JUPYTER_CONFIG_PATH")
         os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [theirs, str(ours)]))
         LabApp.launch_instance(options + ["--no-browser"] * arguments.no_browser)
-
-
-def _slides(arguments: argparse.Namespace) -> None:
-    for deck in slides.export(arguments.notebooks or lessons.course_lessons(), arguments.out):
-        print(deck)
 
 
 def _refresh(arguments: argparse.Namespace) -> None:

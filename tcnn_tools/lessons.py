@@ -6,7 +6,6 @@ import nbformat
 from nbclient import NotebookClient
 
 import tcnn_lib
-from tcnn_tools import slides
 
 PATTERN = "[0-9][0-9]_*.ipynb"
 PRIMER = "numpy_primer.ipynb"
@@ -17,6 +16,14 @@ def course_lessons() -> list[Path]:
     """A wheel carries the lessons inside the package. A checkout has them beside it."""
     package = Path(tcnn_lib.__file__).parent
     return sorted((package / "lessons").glob(PATTERN)) or sorted((package.parent / "notebooks").glob(PATTERN))
+
+
+def lesson_numbered(number: object) -> Path:
+    """The lesson that people call 3 or 03."""
+    paths = {path.name[:2]: path for path in course_lessons()}
+    if str(number).zfill(2) not in paths:
+        raise ValueError(f"there is no lesson {number}: they go from {min(paths)} to {max(paths)}")
+    return paths[str(number).zfill(2)]
 
 
 def copy_lessons(folder: Path) -> tuple[list[str], list[str]]:
@@ -84,7 +91,6 @@ def refresh(path: Path) -> int:
     execute(notebook, path.absolute().parent)
     clean(notebook)
     apply_tags(notebook)
-    slides.arrange(notebook)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.output_type == "error":

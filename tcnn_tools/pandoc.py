@@ -9,11 +9,11 @@ MARKDOWN = (
 )
 
 
-def convert(text: str, *options: str) -> bytes:
-    """What pandoc writes. A warning, such as that of an equation that it cannot read, is an error here."""
+def convert(text: str, *options: str, strict: bool = True) -> bytes:
+    """What pandoc writes. If `strict`, a warning is an error, such as that of an equation that it cannot read."""
     import pypandoc  # only the group `teach` has it
 
-    command = [pypandoc.get_pandoc_path(), "--fail-if-warnings", "--output=-", *options]
+    command = [pypandoc.get_pandoc_path(), *["--fail-if-warnings"] * strict, "--output=-", *options]
     done = subprocess.run(command, input=text.encode(), capture_output=True)
     if done.returncode:
         raise ValueError(done.stderr.decode(errors="replace").strip())

@@ -2,7 +2,9 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -19,6 +21,8 @@ from tcnn_lib.plots.style import AS_TYPED, FONTS, CourseAxes, CourseFigure
 WIDTH_INCHES, DPI = 10.0, 100
 LONGEST_LABEL = 32
 LETTER_PIXELS = 10
+
+_collection: ContextVar[list[Any] | None] = ContextVar("collection", default=None)
 
 
 def figure(
@@ -121,4 +125,24 @@ def display_png(png: bytes, alt: str, also: dict[str, Any] | None = None) -> Non
 
 def show(drawing: Figure | Axes, alt: str = "A figure.") -> None:
     """Display a figure. `alt` describes it for a reader who cannot see it."""
-    display_png(to_png(figure_of(drawing)), alt)
+    fig = figure_of(drawing)
+    if not is_collected((fig, alt)):
+        display_png(to_png(fig), alt)
+
+
+@contextmanager
+def collecting() -> Iterator[list[Any]]:
+    """Inside, no figure is displayed. The list gets each live one, and each still one with its description."""
+    shown: list[Any] = []
+    outer = _collection.set(shown)
+    try:
+        yield shown
+    finally:
+        _collection.reset(outer)
+
+
+def is_collected(shown: object) -> bool:
+    """Hand a figure to `collecting`, if that is under way."""
+    if (collection := _collection.get()) is not None:
+        collection.append(shown)
+    return collection is not None

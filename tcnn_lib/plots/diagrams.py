@@ -191,7 +191,8 @@ def node(
     ax: Axes, place: Point, text: str = "", size: int = 38, colour: str = ORANGE, edge: str = "black"
 ) -> None:
     thick = 1 if edge == "black" else 4
-    ax.plot(*place, "o", markersize=size, color=colour, markeredgecolor=edge, markeredgewidth=thick, zorder=4)
+    rim: Any = {"markeredgecolor": edge, "markeredgewidth": thick}
+    ax.plot(*place, "o", markersize=size, color=colour, zorder=4, clip_on=False, **rim)
     _label(ax, {text: place})
 
 

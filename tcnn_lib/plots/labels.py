@@ -1,6 +1,7 @@
 """Labels that find their places as the figure is drawn, which is when their sizes on the page are known."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -105,6 +106,8 @@ class PointNames(_Placer):
 class BarLabels(_Placer):
     """In each bar, the first of its wordings that fits. `bars` has a row of start, end and height for each."""
 
+    angles: Sequence[float] = (0,)
+
     def __init__(
         self, ax: Axes, bars: Array, wordings: Sequence[Sequence[str]], sizes: Sequence[float]
     ) -> None:
@@ -118,8 +121,8 @@ class BarLabels(_Placer):
     def draw(self, renderer: Any) -> None:
         scale = self.ax.bbox.width / np.ptp(self.ax.get_xlim())
         for (start, end, _), label, wordings in zip(self.bars, self.labels, self.wordings, strict=True):
-            for words, size in [(words, size) for words in wordings for size in self.sizes]:
-                label.set(text=words, fontsize=size, visible=True)
+            for angle, words, size in product(self.angles, wordings, self.sizes):
+                label.set(text=words, fontsize=size, rotation=angle, visible=True)
                 if (
                     Text.get_window_extent(label, renderer).width + min(len(words), 6) - 1
                     <= (end - start) * scale

@@ -32,3 +32,15 @@ class Timeline(ui.IntSlider):
 def timeline(label: str, last: int, step: int = 1, value: int = 0) -> ui.Widget:
     """From 0 to `last`, rounded up to a whole number of steps."""
     return Timeline(value, 0, -(-last // step) * step, step, **_labelled(label))
+
+
+def values_of(control: ui.Widget) -> list[Any]:
+    """Every value that a slider, a choice or a timeline can take."""
+    if hasattr(control, "options"):
+        return list(control.options)
+    steps = round((control.max - control.min) / control.step)
+    return [round(control.min + number * control.step, 10) + 0 for number in range(steps + 1)]
+
+
+def as_shown(control: ui.Widget, value: Any) -> str:
+    return format(value, control.readout_format) if isinstance(control, ui.FloatSlider) else str(value)

@@ -9,9 +9,9 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tcnn_lib.plots.canvas import display_png, drawn_by, to_png, with_caption
+from tcnn_lib.plots.canvas import display_png, drawn_by, is_collected, to_png, with_caption
 from tcnn_lib.plots.layouts import Layouts
-from tcnn_lib.widgets.controls import Timeline
+from tcnn_lib.widgets.controls import Timeline, as_shown
 from tcnn_lib.widgets.drawing import Album
 from tcnn_lib.widgets.panel import Panel, view
 
@@ -55,7 +55,7 @@ class Explorer:
     def settings(self) -> list[str]:
         """Each labelled control and its value, in words."""
         labelled = [control for control in self.controls.values() if getattr(control, "description", "")]
-        return [f"{control.description}: {_as_shown(control)}" for control in labelled]
+        return [f"{control.description}: {as_shown(control, control.value)}" for control in labelled]
 
     def _request_redraw(self, _change: object) -> None:
         """Draw a moment later, so that all the moves that arrived during the last frame cost one frame."""
@@ -89,18 +89,11 @@ def explore(alt: str, **controls: ui.Widget) -> Callable[[Draw], Explorer]:
 
     def show(draw: Draw) -> Explorer:
         explorer = Explorer(draw, alt, controls)
-        display(explorer)
+        if not is_collected(explorer):
+            display(explorer)
         return explorer
 
     return show
-
-
-def _as_shown(control: ui.Widget) -> str:
-    return (
-        format(control.value, control.readout_format)
-        if isinstance(control, ui.FloatSlider)
-        else str(control.value)
-    )
 
 
 def _with_play_button(time: Timeline) -> ui.Widget:

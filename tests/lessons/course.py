@@ -5,33 +5,16 @@ import io
 import re
 from contextlib import redirect_stdout
 from functools import cache
-from typing import NamedTuple
 
 import nbformat
 from support import ROOT
+
+from tcnn_tools.exercises import CODE_BLOCK, exercises_in
 
 PATHS = {
     path.name[:2] if path.name[0].isdigit() else path.stem: path
     for path in sorted((ROOT / "notebooks").glob("*.ipynb"))
 }
-CODE_BLOCK = re.compile(r"```python\n(.*?)```", re.DOTALL)
-
-
-class Printed(NamedTuple):
-    """An exercise as the lesson prints it."""
-
-    name: str
-    tags: list[str]
-    question: str
-    stub: str
-    solution: str
-
-    @property
-    def solved(self):
-        """The exercise's cell, with the solution in place of its function."""
-        (function,) = (part for part in ast.parse(self.stub).body if getattr(part, "name", "") == self.name)
-        lines = self.stub.splitlines()
-        return "\n".join([*lines[: function.lineno - 1], self.solution, *lines[function.end_lineno :]])
 
 
 @cache
@@ -71,13 +54,7 @@ def run(source, variables):
 
 
 def exercises(number):
-    every = cells(number)
-    for before, stub, after in zip(every, every[1:], every[2:], strict=False):
-        if "exercise" in tags(stub):
-            hint, solution = after.source.split("<summary>Solution</summary>")
-            assert "<summary>Hint</summary>" in hint
-            name = re.search(r"^check\((\w+)", stub.source, re.MULTILINE)[1]
-            yield Printed(name, tags(stub), before.source, stub.source, CODE_BLOCK.search(solution)[1])
+    return exercises_in(cells(number))
 
 
 def lines_to_try(number):

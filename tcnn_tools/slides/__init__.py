@@ -1,0 +1,1 @@
+"""Decks: one Markdown file becomes a page for reveal.js and a PowerPoint file."""

@@ -1,0 +1,65 @@
+"""Frames in the formats that PowerPoint shows: a PNG for one, and a GIF for a film."""
+
+import io
+from pathlib import Path
+
+from matplotlib import font_manager
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from tcnn_tools.frames.figures import CONTROL_ROW, FRAMES_PER_SECOND, Frame
+from tcnn_tools.slides.deck import Shown
+from tcnn_tools.slides.layout import SMALLEST_SIZE, TITLE_COLOUR
+
+HOLD_MILLISECONDS, GLIMPSE_MILLISECONDS = 3000, 20
+SAMPLES, COLOURS = 8, 96
+
+
+def settings_of(shown: Shown, frame: Frame, *, time: bool) -> str:
+    """In words: a film's moment, or all the settings that hold still."""
+    pairs = zip(shown.figure.controls, frame, strict=True)
+    chosen = [(c, number) for c, number in pairs if (shown.plays and c.kind == "timeline") == time]
+    return "      ".join(f"{control.label}: {control.options[number]}" for control, number in chosen)
+
+
+def png(shown: Shown, folder: Path) -> io.BytesIO:
+    saved = io.BytesIO()
+    _picture(shown, shown.frame, folder).quantize(256, Image.Quantize.MAXCOVERAGE).save(saved, "png")
+    return saved
+
+
+def gif(shown: Shown, folder: Path) -> io.BytesIO:
+    """It opens with a glimpse of its end, since a handout shows only a GIF's first picture."""
+    frames = shown.figure.film_through(shown.frame)
+    pictures = (_with_its_moment(shown, frame, folder) for frame in [frames[-1], *frames])
+    palette = _palette(
+        [_with_its_moment(shown, frame, folder) for frame in frames[:: -max(1, len(frames) // SAMPLES)]]
+    )
+    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    durations = [GLIMPSE_MILLISECONDS, *[1000 // FRAMES_PER_SECOND] * (len(rest) - 1), HOLD_MILLISECONDS]
+    saved = io.BytesIO()
+    first.save(saved, "gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    return saved
+
+
+def _picture(shown: Shown, frame: Frame, folder: Path) -> Image.Image:
+    with Image.open(folder / shown.figure.file(frame)) as picture:
+        return picture.convert("RGB")
+
+
+def _with_its_moment(shown: Shown, frame: Frame, folder: Path) -> Image.Image:
+    """Under a strip with room for the other settings. The moment changes, so it must be in the picture."""
+    picture = ImageOps.expand(_picture(shown, frame, folder), (0, CONTROL_ROW, 0, 0), "white")
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), SMALLEST_SIZE)
+    words = settings_of(shown, frame, time=True)
+    ImageDraw.Draw(picture).text(
+        (picture.width - 300, CONTROL_ROW / 2), words, f"#{TITLE_COLOUR}", font, "lm"
+    )
+    return picture
+
+
+def _palette(samples: list[Image.Image]) -> Image.Image:
+    """One for the whole film, so that what does not move costs nothing and does not flicker."""
+    sheet = Image.new("RGB", (samples[0].width, sum(sample.height for sample in samples)))
+    for number, sample in enumerate(samples):
+        sheet.paste(sample, (0, number * sample.height))
+    return sheet.quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
