@@ -12,6 +12,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 import tcnn_lib
 from tcnn_tools import lessons
 from tcnn_tools.homework import commands as homework_commands
+from tcnn_tools.quizzes import commands as quiz_commands
 from tcnn_tools.slides import commands as slides_commands
 
 
@@ -34,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     slides_commands.add_to(
         commands.add_parser("slides", help="for lecturers: build decks, as pages and for PowerPoint")
     )
+    quiz_commands.add_to(commands.add_parser("quiz", help="for lecturers: write an exam paper and its key"))
     homework_commands.add_to(
         commands.add_parser("homework", help="for lecturers: release and grade homework")
     )

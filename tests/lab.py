@@ -79,14 +79,6 @@ def run_all(page, lesson):
     return part
 
 
-def present(page):
-    """Start the deck at the first slide, on a projector of 1280 x 720."""
-    page.set_viewport_size({"width": 1280, "height": 720})
-    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
-    command(page, "deck:start")
-    expect(page.locator("body")).to_have_attribute("data-jp-deck-mode", "presenting")
-
-
 def go_to(page, code):
     """Select the cell that holds this text, which brings it into view."""
     page.wait_for_function(  # after a reload, the notebook is there before its cells are

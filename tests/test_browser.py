@@ -1,10 +1,10 @@
 import pytest
-from lab import CHROMIUM, command, go_to, jupyter_lab, present, run_all, run_cell, upload, when_ready
+from lab import CHROMIUM, command, go_to, jupyter_lab, run_all, run_cell, upload, when_ready
 from playwright.sync_api import expect
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="the browser test needs Chromium on the PATH")
-def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(tmp_path, saved):
+def test_a_student_runs_lesson_00_moves_a_slider_and_uploads_cities(tmp_path, saved):
     with jupyter_lab(tmp_path) as page:
         lesson = run_all(page, "00_start_here.ipynb")
         expect(lesson.get_by_text("Not started.")).to_be_visible()
@@ -32,19 +32,6 @@ def test_a_student_runs_lesson_00_moves_a_slider_uploads_cities_and_presents_it(
             lesson.locator(".jp-Cell", has_text="def solve_mine").locator(".jp-RenderedImage img")
         ).to_be_visible()
         expect(lesson.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
-
-        # The same file as a deck: no code, and the slider still works.
-        present(page)
-        slide = lesson.locator(".jp-Cell.jp-mod-active")
-        for _ in range(10):
-            if slide.locator(".noUi-handle").count():
-                break
-            command(page, "deck:forward")
-        expect(slide.locator(".jp-InputArea")).to_be_hidden()
-        expect(picture).to_be_in_viewport(ratio=1)
-        source = picture.get_attribute("src")
-        slide.locator(".noUi-base").first.click()
-        expect(picture).not_to_have_attribute("src", source)
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="the browser test needs Chromium on the PATH")

@@ -81,7 +81,7 @@ def test_start_works_when_installed_outside_the_checkout(repository, tmp_path, s
         package,
         cwd=tmp_path,
     )
-    assert sorted(path.name for path in (site / "tcnn_lib" / "lessons").iterdir()) == LESSONS
+    assert sorted(path.name for path in (site / "tcnn_lib" / "lessons").iterdir()) == [*LESSONS, "slides"]
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*") if path.is_file())
     (site / "tcnn_lib" / "lessons" / LESSONS[0]).write_text("the installed copy")
 

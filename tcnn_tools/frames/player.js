@@ -124,5 +124,5 @@ class Player {
 }
 
 document.addEventListener("DOMContentLoaded", () => {
-  document.querySelectorAll(".player").forEach((element) => new Player(element));
+  document.querySelectorAll(".player[data-figure]").forEach((element) => new Player(element));
 });
