@@ -126,8 +126,8 @@ class TestLogisticMap(BuiltLesson):
         assert x[0] == approx(x[1])
 
     @says(
-        "At the top left, the orbit passes for a fair coin.",
-        "At the top right, one orbit agrees with the crowd, and leaves out no part of the range.",
+        "On the left, the orbit passes for a fair coin.",
+        "On the right, one orbit agrees with the crowd, and leaves out no part of the range.",
         "But ergodic does not mean *even*: this orbit crowds towards the two ends.",
         "The orbit's pairs lie on the graph of $F$, while the shuffled pairs fill the square.",
     )
