@@ -80,9 +80,9 @@ class TestOtherRoutesToChaos(BuiltLesson):
         ]
 
     @says(
-        "In row 1 the values fit, and the autocorrelation does not.",
-        "In row 2 it is the other way round.",
-        "Row 3 is already close in both, and the further rounds remove most of the small error that is left.",
+        "At stage 1 the values fit, and the autocorrelation does not.",
+        "At stage 2 it is the other way round.",
+        "Stage 3 is already close in both, and the further rounds remove most of the small error that is left.",
     )
     def test_the_stages_of_a_surrogate(self, lesson, solved):
         def misfit(xi):
