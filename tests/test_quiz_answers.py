@@ -94,7 +94,8 @@ def check_04a(q, key):
 
 def check_05a(q, key):
     a, b = q("sides # and #")
-    cities, limits = tsp.Cities([(0, 0), (a, 0), (a, b), (0, b)]), []
+    corners = np.array([(0, 0), (a, 0), (a, b), (0, b)], float)
+    cities, limits = tsp.Cities(corners, np.linalg.norm(corners[:, None] - corners, axis=2)), []
     energy = tsp.encode(cities, distance_weight=1)
     for order in [(0, 1, 2, 3), (0, 1, 3, 2), (0, 2, 1, 3)]:
         v = np.eye(4)[:, order].ravel()

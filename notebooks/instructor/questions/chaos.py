@@ -11,7 +11,7 @@ SIGMOID = r"$f(u) = 1/(1 + e^{-u/\varepsilon})$, whose slope is $f (1 - f)/\vare
 
 @question("07a", "A map")
 def tent_map(rng: Random) -> Question:
-    top, slope, digits = rng.randint(1, 5), rng.randint(12, 20) / 10, rng.randint(4, 9)
+    top, slope, digits = rng.randint(1, 5), rng.randint(12, 19) / 10, rng.randint(4, 9)
     steps = (digits - 1) * math.log(10) / math.log(slope)
     return Question(
         rf"A map takes $x$ to $F(x) = {top} - {slope:g} \left|x\right|$ at each step. Its Lyapunov exponent "

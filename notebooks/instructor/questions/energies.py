@@ -137,6 +137,6 @@ def knapsack(rng: Random) -> Question:
             f"The bags that burst are too heavy by {listed(excess[bag] for bag in burst)} kg. They are lowest "
             "with all the slack off.",
             f"Their energies are then {listed(rivals)}.",
-            f"They lie above ${-worth[best]}$ together if $A > {max(bounds):g}$.",
+            f"None of them falls to ${-worth[best]}$ if $A > {max(bounds):g}$.",
         ),
     )

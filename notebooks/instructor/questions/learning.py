@@ -124,7 +124,7 @@ def restricted_machine(rng: Random) -> Question:
         dreams = agreed(exact_dreams, chance[alone] * f[alone] + chance["11"] * f["11"], 3)
         on = int(data[j])
         change = agreed(eta * (on * (1 - 1 / exact[data]) - exact_dreams), eta * (on * f[data] - dreams), 2)
-        require(abs(change) >= 0.05)
+        require(abs(change) >= 0.1)
         steps.append(
             rf"For $w_{j + 1}$, the dreams' mean is ${chance[alone]:.3f} \times {f[alone]:.3f} + "
             rf"{chance['11']:.3f} \times {f['11']:.3f} \approx {dreams:.3f}$. It "
