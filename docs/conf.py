@@ -12,7 +12,13 @@ include_patterns = [
     "notebooks/[0-9][0-9]_*.ipynb",
     "notebooks/numpy_primer.ipynb",
 ]
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.mathjax", "sphinx-mathjax-offline", "tcnn_tools.site"]
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.mathjax",
+    "sphinx-mathjax-offline",
+    "tcnn_tools.site",
+]
 
 nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath"]

@@ -13,7 +13,7 @@ from tcnn_tools.slides.markup import nodes_in, text_of
 
 NUMBERS = [lesson.name[:2] for lesson in course_lessons()[1:]]
 LECTURE_MINUTES = range(75, 91)
-COUNTING = {str(number) for number in range(21)}
+NO_RESULTS = {*map(str, range(21)), "95"}  # counting, and the level of every interval
 deck_numbered = cache(chosen_deck)
 pytestmark = pytest.mark.parametrize("number", NUMBERS)
 
@@ -62,7 +62,7 @@ def test_every_number_on_a_slide_stands_in_the_lesson(number):
             cell.source,
             *(one.get("text") or one.get("data", {}).get("text/plain", "") for one in outputs),
         ]
-    known = numbers_in("\n".join(texts)) | COUNTING
+    known = numbers_in("\n".join(texts)) | NO_RESULTS
     for slide in deck_numbered(number).slides:
         settings = [
             value for part in slide.parts if isinstance(part, Named) for value in part.settings.values()

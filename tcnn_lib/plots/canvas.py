@@ -87,14 +87,17 @@ def drawn_by(draw: Callable[[], Any]) -> Figure:
     return made[-1] if made and not isinstance(drawing, Figure | Axes) else figure_of(drawing)
 
 
-def to_png(fig: Figure) -> bytes:
-    """Quick and large, for a frame that is only looked at."""
+def to_picture(fig: Figure) -> Image.Image:
     pyplot.release(fig)
     canvas = FigureCanvasAgg(fig)
     canvas.draw()
-    picture = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
+    return Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
+
+
+def to_png(fig: Figure) -> bytes:
+    """Quick and large, for a frame that is only looked at."""
     png = io.BytesIO()
-    picture.save(png, "png", compress_level=1)
+    to_picture(fig).save(png, "png", compress_level=1)
     return png.getvalue()
 
 
@@ -126,6 +129,7 @@ def display_png(png: bytes, alt: str, also: dict[str, Any] | None = None) -> Non
 def show(drawing: Figure | Axes, alt: str = "A figure.") -> None:
     """Display a figure. `alt` describes it for a reader who cannot see it."""
     fig = figure_of(drawing)
+    pyplot.release(fig)
     if not is_collected((fig, alt)):
         display_png(to_png(fig), alt)
 

@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Drawing
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 from PIL import Image
 
 from tcnn_lib.files.saving import replace_whole
-from tcnn_lib.plots import pyplot
-from tcnn_lib.plots.canvas import drawn_by
+from tcnn_lib.plots import canvas
 from tcnn_lib.plots.labels import BarLabels
 from tcnn_lib.plots.layouts import Layouts
 from tcnn_lib.widgets import Explorer
@@ -36,18 +34,18 @@ def draw_lesson(lesson: Path, folder: Path, extra: Mapping[str, Sequence[Frame]]
         for frame in [*figure.frames, *extra.get(figure.name, [])]:
             if not (path := folder / figure.file(frame)).exists():
                 replace_whole(path, _webp(draw(frame)))
-        with Image.open(folder / figure.file(figure.frame({}))) as picture:
-            figure.height = round(picture.height * WIDTH / picture.width)
         figures.append(figure)
     return figures
 
 
 def describe(metadata: Mapping[str, Any], shown: Explorer | tuple[Drawing, str]) -> Figure:
     if not isinstance(shown, Explorer):
-        return Figure(metadata["name"], shown[1], frames=[()])
+        return Figure(metadata["name"], shown[1], frames=[()], height=_height(shown[0].get_figheight(), ROOM))
     labelled = {name: widget for name, widget in shown.controls.items() if getattr(widget, "description", "")}
     controls = [_control(name, widget) for name, widget in labelled.items()]
     figure = Figure(metadata["name"], shown.alt, controls, takes_input=labelled != shown.controls)
+    inches = Image.open(io.BytesIO(shown.panel.image.value)).height / canvas.DPI
+    figure.height = _height(inches, ROOM - figure.controls_height)
     grids: list[Mapping[str, Any]] = [{}, *metadata.get("keep", [dict.fromkeys(labelled, "all")])]
     figure.frames = sorted({frame for grid in grids for frame in figure.grid(grid)})
     if len(figure.frames) > MOST_FRAMES:
@@ -56,6 +54,11 @@ def describe(metadata: Mapping[str, Any], shown: Explorer | tuple[Drawing, str])
             "list the settings to keep in its cell's metadata"
         )
     return figure
+
+
+def _height(inches: float, room: int) -> int:
+    """Beside its labels, a figure is as tall as in its lesson, if there is room."""
+    return min(round(inches * DPI), room)
 
 
 def _control(name: str, widget: Any) -> Control:
@@ -75,14 +78,13 @@ def _drawer(figure: Figure, shown: Explorer | tuple[Drawing, str]) -> Callable[[
 
     def draw(frame: Frame) -> Drawing:
         settings = at_first | {name: values[name][number] for name, number in zip(values, frame, strict=True)}
-        return layouts.arranged(lambda: _for_a_slide(drawn_by(lambda: shown.draw(**settings)), figure))
+        return layouts.arranged(lambda: _for_a_slide(canvas.drawn_by(lambda: shown.draw(**settings)), figure))
 
     return draw
 
 
 def _for_a_slide(drawing: Drawing, figure: Figure) -> Drawing:
-    height = min(round(drawing.get_figheight() * DPI), ROOM - figure.controls_height)
-    drawing.set_size_inches(WIDTH / DPI, height / DPI)
+    drawing.set_size_inches(WIDTH / DPI, figure.height / DPI)
     drawing.set_dpi(DPI if figure.timeline else DPI * SHARP)
     for text in drawing.findobj(Text):
         text.set_fontsize(LABEL_POINTS)
@@ -102,9 +104,6 @@ def _has_crowded_ticks(ax: Axes) -> bool:
 
 
 def _webp(drawing: Drawing) -> bytes:
-    pyplot.release(drawing)
-    canvas, saved = FigureCanvasAgg(drawing), io.BytesIO()
-    canvas.draw()
-    picture = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
-    picture.save(saved, "webp", quality=85, method=2)
+    saved = io.BytesIO()
+    canvas.to_picture(drawing).save(saved, "webp", quality=85, method=2)
     return saved.getvalue()

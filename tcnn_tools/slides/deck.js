@@ -19,7 +19,6 @@ Reveal.configure({ scrollActivationWidth: null });
 async function openPrintDialog() {
   await Promise.allSettled([ready, document.fonts.ready]);
   await Promise.allSettled([...document.images].map((image) => image.decode()));
-  addEventListener("afterprint", () => history.back());
   print();
 }
 
@@ -49,7 +48,7 @@ function followTheSpeaker() {
   const players = playersOn(document);
   if (isPreview) {
     addEventListener("frame", ({ target: { player } }) => {
-      if (document.hasFocus() && player.frame !== player.start) {
+      if (player.frame !== player.start) {
         parent.opener?.postMessage({ player: players.indexOf(player), frame: player.frame }, "*");
       }
     });

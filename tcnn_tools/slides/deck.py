@@ -85,6 +85,11 @@ class Slide:
         return float(found[1]) if found else 0
 
     @property
+    def footer(self) -> str:
+        """Its section, unless it asks a question, which the section's name might answer."""
+        return "" if text_of(self.title).endswith(("?", "？")) else str(self.section)
+
+    @property
     def has_a_picture(self) -> bool:
         return any(isinstance(part, Picture | Named | Shown) for part in self.parts)
 

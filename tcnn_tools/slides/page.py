@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import re
 import shutil
 from collections.abc import Iterator
 from importlib.resources import files
@@ -41,12 +42,13 @@ REVEAL = {
     "controls": "false",
     "transition": "none",
     "hash": "true",
-    "hashOneBasedIndex": "true",
     "viewDistance": 2,
     "mathjax": "",  # pandoc would fetch it from the network
     "math": "".join(f'<script defer src="{ASSETS}/{name}"></script>' for name in SCRIPTS),
     "css": f"{ASSETS}/player.css",
 }
+# A browser would end a line between a formula and its bracket or comma.
+FORMULA_AND_STOP = re.compile(rb'\(?<span class="math inline">[^<]*</span>[,.:;?!)]*')
 KEYS = "→, Space, PageDown or a click: next · S: speaker’s view · F: full screen · Ctrl+P: PDF"
 
 
@@ -64,12 +66,11 @@ def page(deck: Deck, folder: Path) -> bytes:
     blocks = list(_slide(deck.cover, "cover", [KEYS], folder))
     for number, slide in enumerate(deck.slides, start=2):
         kind = "picture" if slide.has_a_picture else "words"
-        blocks += _slide(slide, kind, [str(slide.section), str(number)], folder)
+        blocks += _slide(slide, kind, [slide.footer, str(number)], folder)
     variables = [f"--variable={name}={value}" for name, value in REVEAL.items()]
     meta = {"pagetitle": node("MetaString", text_of(deck.cover.title))}
-    return write(
-        blocks, "--to=revealjs", "--standalone", "--slide-level=2", "--mathjax", *variables, meta=meta
-    )
+    options = ["--to=revealjs", "--standalone", "--wrap=none", "--slide-level=2", "--mathjax", *variables]
+    return FORMULA_AND_STOP.sub(rb'<span class="unbroken">\g<0></span>', write(blocks, *options, meta=meta))
 
 
 def _slide(slide: Slide, kind: str, footer: list[str], folder: Path) -> Iterator[Node]:

@@ -41,7 +41,7 @@ def powerpoint(deck: Deck, frames: Path) -> bytes:
         for part, box in zip(slide.parts, boxes, strict=True):
             _place(part, box, slide, sheet, converted, frames)
         if not is_cover:
-            _footer(sheet, str(slide.section), number)
+            _footer(sheet, slide.footer, number)
         shapes.set_formulas_in_serif(sheet)
     saved = io.BytesIO()
     presentation.save(saved)

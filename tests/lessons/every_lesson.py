@@ -16,9 +16,13 @@ import numpy as np
 import pytest
 from support import ROOT
 
+from tcnn_lib.plots.canvas import collecting, to_png
 from tcnn_lib.teaching.feedback import Status
 from tcnn_lib.teaching.judges import Question
 from tcnn_lib.widgets import Album, Explorer, Sketchpad, TextBox
+from tcnn_tools.frames.drawing import describe
+from tcnn_tools.slides.building import with_figures
+from tcnn_tools.slides.commands import chosen_deck, deck_of
 
 SEED = int(os.environ.get("TCNN_SEED", 1))
 GREEK = "alpha beta gamma delta varepsilon zeta eta theta kappa lambda mu nu xi rho sigma tau varphi omega"
@@ -105,15 +109,41 @@ class Lesson:
             assert run_all[1][exercise.stub][2].status is untouched, exercise.name
             assert "raises-exception" in exercise.tags  # or a syntax error there would end Run All
 
-    def test_the_solutions_pass_in_turn_and_draw_their_pictures(self, lesson, monkeypatch):
-        scope, live = dict(vars(lesson)), []
-        monkeypatch.setattr("tcnn_lib.widgets.figures.display", live.append)
-        for exercise in course.exercises(self.number):
-            printed, _, verdict = course.run(exercise.solved, scope)
-            assert verdict.status is Status.CORRECT, (exercise.name, verdict)
-            assert ("image/png" in printed or bool(live)) == ("draw=" in exercise.stub), exercise.name
-            while live:
-                assert_every_control_works(live.pop())
+    @pytest.fixture(scope="class")
+    @classmethod
+    def solved_in_turn(cls, run_all):
+        """For each exercise's cell, the verdict on its solution, and the figures that it showed."""
+        scope, results = dict(run_all[0]), {}
+        for exercise in course.exercises(cls.number):
+            with collecting() as shown:
+                results[exercise.stub] = course.run(exercise.solved, scope)[2], shown
+        return results
+
+    def test_the_solutions_pass_in_turn_and_draw_their_pictures(self, solved_in_turn):
+        for stub, (verdict, shown) in solved_in_turn.items():
+            assert verdict.status is Status.CORRECT and len(shown) == ("draw=" in stub), (stub, verdict)
+            for one in shown:
+                assert_every_control_works(one) if isinstance(one, Explorer) else to_png(one[0])
+
+    def test_each_figure_has_a_name_and_the_deck_finds_its_settings_and_leaves_it_room(
+        self, lesson, solved_in_turn
+    ):
+        path, figures, scope = course.PATHS[self.number], {}, dict(vars(lesson))
+        cells = [cell for cell in course.cells(self.number) if cell.cell_type == "code"]
+        for cell, source in zip(cells, course.code(self.number, SEED), strict=True):
+            if source in solved_in_turn:
+                shown = solved_in_turn[source][1]
+            elif any("image/png" in output.get("data", {}) for output in cell.outputs):
+                with collecting() as shown:
+                    course.run(source, scope)
+            else:
+                shown = []
+            assert len(shown) == ("figure" in cell.metadata), source[:60]
+            if shown:
+                assert cell.metadata.figure.name not in figures
+                figures[cell.metadata.figure.name] = describe(cell.metadata.figure, shown[0])
+        if deck_of(path).exists():
+            with_figures(chosen_deck(self.number), {path: figures})
 
     def test_every_near_miss_earns_its_own_message(self, lesson):
         for name, judge in lesson.check.judges.items():
