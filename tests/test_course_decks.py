@@ -5,6 +5,7 @@ from functools import cache
 
 import nbformat
 import pytest
+from support import ROOT
 
 from tcnn_tools.lessons import course_lessons, lesson_numbered
 from tcnn_tools.slides.commands import chosen_deck
@@ -15,7 +16,8 @@ NUMBERS = [lesson.name[:2] for lesson in course_lessons()[1:]]
 LECTURE_MINUTES = range(75, 91)
 NO_RESULTS = {*map(str, range(21)), "95"}  # counting, and the level of every interval
 deck_numbered = cache(chosen_deck)
-pytestmark = pytest.mark.parametrize("number", NUMBERS)
+every_deck = pytest.mark.parametrize("number", NUMBERS)
+TEACHING = (ROOT / "docs" / "teaching.md").read_text("utf-8")
 
 
 def cells_of(number):
@@ -34,6 +36,7 @@ def words_on(slide):
     return " ".join(leaf["c"] if leaf["t"] == "Str" else leaf["c"][1] for leaf in leaves)
 
 
+@every_deck
 def test_it_fills_one_lecture_and_every_slide_has_notes(number):
     deck = deck_numbered(number)
     assert 25 <= len(deck.slides) < 45
@@ -45,6 +48,7 @@ def test_it_fills_one_lecture_and_every_slide_has_notes(number):
     assert deck.cover.notes and len({str(slide) for slide in deck.slides}) == len(deck.slides)
 
 
+@every_deck
 def test_its_sections_are_the_lessons(number):
     prose = "\n".join(cell.source for cell in cells_of(number) if cell.cell_type == "markdown")
     numbered = re.findall(r"^## (\d+\. .*)", prose.replace("$", ""), re.MULTILINE)
@@ -53,6 +57,7 @@ def test_its_sections_are_the_lessons(number):
     assert sections in (["", *numbered, *closing], ["", *numbered, closing[0]])
 
 
+@every_deck
 def test_every_number_on_a_slide_stands_in_the_lesson(number):
     """So a deck claims nothing that the lesson did not compute, and fails when the lesson's results change."""
     texts = []
@@ -70,6 +75,7 @@ def test_every_number_on_a_slide_stands_in_the_lesson(number):
         assert numbers_in(words_on(slide)) - known - numbers_in(" ".join(settings)) == set(), str(slide)
 
 
+@every_deck
 def test_it_asks_for_predictions_and_shows_each_of_the_main_live_figures(number):
     slides = deck_numbered(number).slides
     shown = {part.name for slide in slides for part in slide.parts if isinstance(part, Named)}
@@ -83,6 +89,7 @@ def test_it_asks_for_predictions_and_shows_each_of_the_main_live_figures(number)
         assert any(isinstance(part, Named | Table) for part in answer.parts), f"{answer} shows no result"
 
 
+@every_deck
 def test_no_formula_is_lost_in_libreoffice_or_in_the_speakers_view(number):
     deck = deck_numbered(number)
     for slide in [deck.cover, *deck.slides]:
@@ -91,3 +98,23 @@ def test_no_formula_is_lost_in_libreoffice_or_in_the_speakers_view(number):
         assert [one["c"][1] for one in formulas if "spelt" not in one] == [], str(slide)
         for part in slide.parts:
             assert not (isinstance(part, Equation) and "quad" in part.maths["c"][1]), str(slide)
+
+
+@every_deck
+def test_the_manual_has_its_minutes(number):
+    sections = deck_numbered(number).sections
+    minutes = [
+        f"{sections[one]:g}" for one in sections if one.name not in ("", "What to remember", "Going further")
+    ]
+    assert f"| {number} | {', '.join(minutes)} |" in TEACHING
+
+
+def test_each_of_the_six_periods_fits_45_minutes():
+    periods = re.findall(r"^\| \d \| [^|]+ \| `(.+)` \| (\d+) \|", TEACHING, re.MULTILINE)
+    assert len(periods) == 6
+    for choices, stated in periods:
+        assert (
+            sum(slide.minutes for one in choices.split() for slide in chosen_deck(one).slides)
+            == int(stated)
+            <= 45
+        )

@@ -82,7 +82,8 @@ def _question(lesson: Path, name: str) -> Question:
 def _ask(cell: Any, solution: Any, question: Question) -> None:
     """A button for each letter takes the place of the code."""
     buttons = "".join(
-        f'<button type="button" data-right="{int(letter == question.right)}" data-reason="{html.escape(reason)}">({letter})</button>'
+        f'<button type="button" data-right="{int(letter == question.right)}" '
+        f'data-reason="{html.escape(reason)}">({letter})</button>'
         for letter, reason in question.reasons.items()
     )
     asking = v4.new_markdown_cell(f'<div class="question">Your answer: {buttons}<p role="status"></p></div>')
