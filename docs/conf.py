@@ -22,6 +22,7 @@ extensions = [
 
 nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
 myst_heading_anchors = 3
 autodoc_default_options = {"members": True, "imported-members": True}
 autodoc_typehints = "none"

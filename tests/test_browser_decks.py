@@ -101,6 +101,8 @@ def test_the_speakers_view_shows_the_notes_and_its_slider_moves_the_wall(deck):
         expect(preview.locator("footer span").last).to_have_text(str(number))
         click_along(preview.get_by_role("slider"), 1)
         expect(slide.locator(".readout")).to_have_text("2.2")
+        click_along(slide.get_by_role("slider"), 0)
+        expect(preview.locator(".readout")).to_have_text("0.1")
         view.keyboard.press("PageDown")
         expect_slide(page, number + 1)
 

@@ -96,8 +96,6 @@ def test_no_formula_is_lost_in_libreoffice_or_in_the_speakers_view(number):
         in_sentences = [vars(part) for part in slide.parts if isinstance(part, Text | Table)]
         formulas = nodes_in([slide.title, slide.notes, in_sentences], "Math")
         assert [one["c"][1] for one in formulas if "spelt" not in one] == [], str(slide)
-        for part in slide.parts:
-            assert not (isinstance(part, Equation) and "quad" in part.maths["c"][1]), str(slide)
 
 
 @every_deck

@@ -44,6 +44,7 @@ def test_every_picture_is_described_and_every_exercise_says_what_it_needs(site, 
     )
     assert page.count('class="question"') == questions
     assert page.count("Checking your answer needs Python") == exercises - questions
+    assert not re.search(r"\$<span class=.math", page)
     assert "Not started." not in page and "Run this cell to get" not in page
     assert (site / "notebooks" / lesson.name).read_bytes() == lesson.read_bytes()
 
@@ -96,5 +97,6 @@ def test_on_a_phone_the_menu_and_the_contents_open_and_columns_keep_apart(site):
         page.locator(".mobile-header .toc-overlay-icon").tap()
         page.locator(".toc-drawer").get_by_role("link", name="3. The triumph").tap()
         expect(page.get_by_role("heading", name="3. The triumph")).to_be_in_viewport()
+        expect(page.locator(".toc-drawer")).not_to_be_in_viewport(ratio=0.1)
         cell = page.locator("table.dataframe td").first
         assert cell.evaluate("cell => parseFloat(getComputedStyle(cell).paddingLeft)") >= 8

@@ -1,6 +1,8 @@
 """`tcnn slides`: the files that it reads, refuses and writes. Lesson 02 lends its figures, which are quick to draw."""
 
 import io
+import shutil
+import subprocess
 import zipfile
 
 import pytest
@@ -11,6 +13,7 @@ from support import ROOT
 
 from tcnn_tools.cli import main
 from tcnn_tools.slides.commands import chosen_deck
+from tcnn_tools.slides.deck import Equation
 from tcnn_tools.slides.markup import text_of
 
 OWN = r"""---
@@ -90,7 +93,7 @@ def test_powerpoint_has_editable_text_equations_notes_stills_and_films(own, tmp_
     pictures = [
         shape for slide in (still, film, photograph) for shape in slide.shapes if hasattr(shape, "image")
     ]
-    assert [picture.image.ext for picture in pictures] == ["png", "gif", "png"]
+    assert [picture.image.ext for picture in pictures] == ["jpg", "gif", "png"]
     assert all(picture.element.nvPicPr.cNvPr.get("descr").count(" ") > 1 for picture in pictures)
     delays = [
         one.info["duration"] for one in ImageSequence.Iterator(Image.open(io.BytesIO(pictures[1].image.blob)))
@@ -125,13 +128,58 @@ def test_a_powerpoint_file_is_built_again_only_until_somebody_edits_it(saved, tm
         ("\n\n" + OWN.replace("lesson:", "Lesson:").replace("figure:", "Figure:"), "gb18030"),
         (OWN.replace("\n## ", "\n### ").replace("\n# ", "\n## "), "utf-8"),
         (OWN.replace("\n\n#", "\n#").replace("\n\n:::", "\n:::"), "utf-8"),
+        (OWN.replace("\n\n$$", "\n\n\\[").replace("$$", "\\]"), "utf-8"),
+        (OWN.replace("# Films", "<!--\n## Not today\nsecret\n-->\n. . .\n\n# Films"), "utf-8"),
     ],
-    ids=["Notepad", "UTF-16", "capitals", "lower headings", "few empty lines"],
+    ids=["Notepad", "UTF-16", "capitals", "lower headings", "few empty lines", "LaTeX", "comments"],
 )
 def test_a_file_as_people_save_it_is_the_same_deck(own, saved, text, encoding):
     clean, other = chosen_deck(str(own)), chosen_deck(str(saved(text, "other.MD", encoding)))
     assert outline(other) == outline(clean) and text_of(other.cover.title) == "Café 神经网络"
     assert [slide.minutes for slide in other.slides] == [3, 0, 0, 0]
+
+
+def test_nothing_that_was_typed_is_lost_or_ends_up_in_the_wrong_place(saved):
+    text = "---\ntitle: Lecture #3: chaos\ndate: 1.10\n---\n## A\n- a\n## B\n### b\nc\n::: notes\nd\n:::\n# 2024 in review"
+    deck = chosen_deck(str(saved(text, "talk.md")))
+    assert (text_of(deck.cover.title), text_of(deck.cover.parts[0].blocks)) == ("Lecture #3: chaos", "1.10")
+    assert outline(deck) == [
+        ("", "A", ["Text"]),
+        ("", "B", ["Text"]),
+        ("1. 2024 in review", "2024 in review", []),
+    ]
+    assert (text_of(deck.slides[1].parts[0].blocks), text_of(deck.slides[1].notes)) == ("bc", "d")
+
+
+def test_a_photograph_is_upright_and_a_table_keeps_its_caption_and_its_fraction(saved, tmp_path):
+    lying = Image.Exif()
+    lying[0x0112] = 6  # "turn me to the right"
+    Image.new("RGB", (40, 20)).save(tmp_path / "photo.jpg", exif=lying)
+    build(
+        saved("## A\n![](photo.jpg)\n\n## B\n| a |\n|---|\n| $\\frac12$ |\n\n: Halves", "talk.md"), tmp_path
+    )
+    _, photograph, table = Presentation(tmp_path / "talk.pptx").slides
+    assert photograph.shapes[1].image.size == (20, 40) and table.shapes[1].text == "Halves"
+    assert table.element.xpath(".//a:tbl//*[local-name()='f']")
+
+
+@pytest.mark.skipif(
+    not (shutil.which("soffice") and shutil.which("pdftotext")), reason="it needs LibreOffice and pdftotext"
+)
+def test_libreoffice_draws_every_equation_of_the_course(saved, tmp_path):
+    """Where it cannot, it draws a question mark upside down."""
+    slides = [slide for number in range(1, 18) for slide in chosen_deck(str(number)).slides]
+    equations = [part.maths["c"][1] for slide in slides for part in slide.parts if isinstance(part, Equation)]
+    equations += [r"(a + b)^2 + |x^*|", r"\begin{aligned} a &= b \\ &= c \end{aligned}"]
+    build(saved("".join(f"## E\n$${tex}$$\n\n" for tex in equations), "all.md"), tmp_path)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(
+        ["soffice", profile, "--headless", "--convert-to", "pdf", "all.pptx"], cwd=tmp_path, check=True
+    )
+    pages = subprocess.check_output(["pdftotext", tmp_path / "all.pdf", "-"]).decode().split("\f")[1:-1]
+    assert [
+        tex for tex, page in zip(equations, pages, strict=True) if "¿" in page or "PowerPoint" in page
+    ] == []
 
 
 def test_headings_of_one_level_and_rules_both_begin_slides(saved):
@@ -156,7 +204,13 @@ def test_headings_of_one_level_and_rules_both_begin_slides(saved):
         ("## A\n![](figure:02/descent) {eta=1}", "this cannot be read"),
         ("## A\n![](missing.png)", "missing.png is no PNG"),
         ("## A\n- ![](figure:02/descent)", "inside a list"),
-        ("## A\n$$\\nonsense{x}$$", "nonsense"),
+        ("## A\n$$\\nonsense{x}$$", "on the slide 'A', this is no formula.*nonsense"),
+        ("## A\n\\begin{align} a &= b \\end{align}", "no .. around it"),
+        ("## A\nWords.[^1]\n\n[^1]: More.", "footnote"),
+        ("## A\n[back](#b)", "outside the deck"),
+        ("## A\n![](figure:02/descent)\n![](figure:02/bending)", "two figures"),
+        ("## A\n" + "|0.123456" * 12 + "|\n" + "|-" * 12 + "|", "table is too wide"),
+        ("---\ntitle: " + "Long title " * 30 + "\n---\n## A\nWords.", "there is too much"),
         ("## A\n$$" + "x + " * 40 + "x$$", "too wide"),
         ("## A\n" + "- a point\n" * 14, "on the slide 'A', there is too much"),
         ("## A\nWords.\n\n::: columns\nmore\n:::", "only '::: notes' is known"),

@@ -131,6 +131,7 @@ class Energy(Problem[NDArray[np.int64]]):
 
     @property
     def energy(self) -> "Energy":
+        """An energy is its own."""
         return self
 
     def judge(self, proposal: Any) -> tuple[NDArray[np.int64], float]:

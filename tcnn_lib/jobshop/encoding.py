@@ -80,8 +80,10 @@ def landscape(shop: Shop, encoding: Encoding | None) -> Landscape:
 def encode(
     shop: Shop, *, A: float = 1, B: float = 0.3, C: float = 1, D: float = 1, every_cell: bool = False
 ) -> Encoding:
-    """E = A/2 sum_x sum_{i != j} v_xi v_xj + B/2 (sum v - N)^2 + C/2 sum_{x != y} v_xy v_yx
-         + D/2 (sum_x v_x0 - r)^2 + D/2 sum_i sum_{x != z, same job or machine} v_xi v_zi
+    """Foo and Takefuji's energy of a matrix that says which operation starts after which.
+
+        E = A/2 sum_x sum_{i != j} v_xi v_xj + B/2 (sum v - N)^2 + C/2 sum_{x != y} v_xy v_yx
+          + D/2 (sum_x v_x0 - r)^2 + D/2 sum_i sum_{x != z, same job or machine} v_xi v_zi
 
     N counts the operations, and r the different machines on which jobs begin. No duration appears.
 

@@ -158,7 +158,7 @@ class Schedule:
 
     @property
     def starts(self) -> list[list[float]]:
-        """starts[job][step]"""
+        """When each operation begins, as `starts[job][step]`."""
         return [[plain(t) for t in job] for job in np.split(self.times, self.shop.operations.first[1:-1])]
 
     @property

@@ -62,7 +62,10 @@ class Player {
     const nearest = fitting.reduce((best, frame) => (distance(frame) < distance(best) ? frame : best));
     const moved = this.controls.filter((_, at) => at !== index && nearest[at] !== this.frame[at]);
     const labels = moved.map((control) => `“${control.label}”`).join(" and ");
-    this.note.textContent = labels && `${labels} moved too. Only the notebook has every combination.`;
+    if (labels || index !== this.lastChosen) {
+      this.note.textContent = labels && `${labels} moved too. Only the notebook has every combination.`;
+    }
+    this.lastChosen = index;
     this.show(nearest);
   }
 

@@ -21,6 +21,7 @@ function enlarge(figure) {
   dialog.addEventListener("close", () => {
     gap.replaceWith(figure);
     dialog.remove();
+    figure.querySelector(".enlarge").focus({ preventScroll: true });
   });
   document.body.append(dialog);
   dialog.showModal();
@@ -41,5 +42,8 @@ function offerToEnlarge(image) {
 
 addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".question button").forEach((button) => (button.onclick = () => answer(button)));
+  // On a phone the theme leaves its contents open, over the text that they lead to.
+  const contents = document.getElementById("__toc");
+  document.querySelectorAll(".toc-drawer a").forEach((link) => (link.onclick = () => void (contents.checked = false)));
   document.querySelectorAll("article img").forEach(offerToEnlarge);
 });

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 PARAMETER = re.compile(r"^(\w+(?:, \w+)*): +", re.MULTILINE)
-BETWEEN_EQUATIONS = re.compile(" {8,}")
+BETWEEN_EQUATIONS = re.compile('(?<=[^ "]) {8,}')  # and not in a table of quoted names
 CODE = re.compile(r"(`[^`]+`)")
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ def adapt(notebook: Any, lesson: Path, figures: Mapping[str, Figure]) -> None:
             _ask(cell, after, _question(lesson, names[cell.source]))
         elif cell.cell_type == "code":
             _adapt_code(cell, lesson, figures)
+        elif "needs-python" in _tags(cell) or (CODE_BLOCK.search(cell.source) and not _is_folded(cell)):
+            cell.source += f"\n\n{_needs_python('Trying this yourself', lesson)}"
     title, rest = cells[0].source.split("\n", 1)
     welcome = "On this page the figures work as they are, so skip any step that tells you to run their cells. Changing code"
     cells[0].source = f"{title}\n\n{_needs_python(welcome, lesson)}\n{rest}"
@@ -35,6 +38,10 @@ def adapt(notebook: Any, lesson: Path, figures: Mapping[str, Figure]) -> None:
 def is_played(cell: Any) -> bool:
     """A still figure keeps its saved picture. An exercise has none, since nobody has solved it yet."""
     return "figure" in cell.metadata and bool({"explore", "exercise"} & _tags(cell))
+
+
+def _is_folded(cell: Any) -> bool:
+    return cell.source.startswith("<details>")
 
 
 def _tags(cell: Any) -> set[str]:
@@ -56,6 +63,8 @@ def _adapt_code(cell: Any, lesson: Path, figures: Mapping[str, Figure]) -> None:
         shown.append(player_html(figure, figure.frame({}), f"{FRAMES}/{lesson.stem}"))
         if figure.takes_input:
             shown.append(_needs_python("This shows our example. Drawing or entering your own", lesson))
+        elif len(figure.frames) < prod(len(control.options) for control in figure.controls):
+            shown.append(_needs_python("This page has only some of the settings. Trying the others", lesson))
     if shown:
         # A picture that loads late must know it before the browser meets its address.
         markup = "".join(shown).replace("<img ", '<img loading="lazy" ')

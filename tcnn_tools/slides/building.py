@@ -42,7 +42,7 @@ def build(decks: Sequence[Deck], folder: Path, store: Store) -> Iterator[Path]:
 def with_figures(deck: Deck, figures: Mapping[Path, Mapping[str, Figure]]) -> Deck:
     """The deck with each figure found. Raises ValueError for a setting that it lacks, or a slide that is too full."""
     slides, faults = [], []
-    for slide in deck.slides:
+    for slide in [deck.cover, *deck.slides]:
         try:
             parts: list[Part] = [
                 _found(part, figures) if isinstance(part, Named) else part for part in slide.parts
@@ -53,7 +53,7 @@ def with_figures(deck: Deck, figures: Mapping[Path, Mapping[str, Figure]]) -> De
             faults.append(f"{deck.source.name}: on {slide}, {error}")
     if faults:
         raise ValueError("\n".join(faults))
-    return replace(deck, slides=slides)
+    return replace(deck, slides=slides[1:])
 
 
 def _found(named: Named, figures: Mapping[Path, Mapping[str, Figure]]) -> Shown:

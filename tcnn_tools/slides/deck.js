@@ -44,21 +44,25 @@ function obeyClicks() {
   document.querySelectorAll(".settings").forEach((settings) => settings.setAttribute("data-prevent-swipe", ""));
 }
 
-function followTheSpeaker() {
+// The deck and its copy in the speaker's view show each other's frames.
+function keepInStep() {
   const players = playersOn(document);
-  if (isPreview) {
-    addEventListener("frame", ({ target: { player } }) => {
-      if (player.frame !== player.start) {
-        parent.opener?.postMessage({ player: players.indexOf(player), frame: player.frame }, "*");
-      }
-    });
-  } else {
-    addEventListener("message", ({ data, source }) => {
-      if (source?.parent.opener !== window || !data.frame) return;
-      players[data.player].pause();
-      players[data.player].show(data.frame);
-    });
-  }
+  const others = new Set(isPreview && parent.opener ? [parent.opener] : []);
+  const tell = (message) => others.forEach((other) => other.postMessage(message, "*"));
+  let isFollowing = false;
+  addEventListener("frame", ({ target: { player } }) => {
+    const isOnlyEntering = player.frame === player.start;
+    if (!isFollowing && !isOnlyEntering) tell({ player: players.indexOf(player), frame: player.frame });
+  });
+  addEventListener("message", ({ data, source }) => {
+    if (data.isPreview && source.parent.opener === window) others.add(source);
+    if (!data.frame || !others.has(source)) return;
+    isFollowing = true;
+    players[data.player].pause();
+    players[data.player].show(data.frame);
+    isFollowing = false;
+  });
+  tell({ isPreview });
 }
 
 function printEverySlide(event) {
@@ -72,7 +76,7 @@ addEventListener("DOMContentLoaded", async () => {
   if (isPrinting) return;
   await ready;
   obeyClicks();
-  followTheSpeaker();
+  keepInStep();
   addEventListener("keydown", printEverySlide);
   Reveal.on("slidechanged", enter);
   enter({ currentSlide: Reveal.getCurrentSlide() });

@@ -28,12 +28,20 @@ class Equation:
 class Table:
     block: Node
 
+    @property
+    def rows(self) -> list[list[str]]:
+        *_, (_, head), bodies, _ = self.block["c"]
+        rows = [*head, *(row for body in bodies for row in body[3])]
+        return [[text_of(cell[4]) for cell in cells] for _, cells in rows]
+
 
 @dataclass
 class Picture:
-    """A file of the lecturer's own."""
+    """A file of the lecturer's own. `shape` is its width over its height."""
 
-    path: Path
+    content: bytes
+    suffix: str
+    shape: float
     alt: str
 
 
@@ -77,6 +85,7 @@ class Slide:
     section: Section
     parts: list[Part] = field(default_factory=list)
     notes: list[Node] = field(default_factory=list)
+    is_cover: bool = False
 
     @property
     def minutes(self) -> float:

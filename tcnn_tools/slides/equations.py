@@ -18,11 +18,12 @@ class Size(NamedTuple):
 
 
 def add_sizes(tree: Any) -> None:
-    """Under "size", give each formula its size. Raises ValueError for TeX that cannot be read."""
+    """Under "size", give each formula its size. TeX that pandoc cannot read gets none."""
     formulas = list(nodes_in(tree, "Math"))
-    page = write([node("Para", [each]) for each in formulas], "--to=html", "--mathml").decode()
+    page = write([node("Para", [each]) for each in formulas], "--to=html", "--mathml", strict=False).decode()
     for formula, paragraph in zip(formulas, fromstring(f"<all>{page}</all>"), strict=True):
-        formula["size"] = _size(paragraph)
+        if paragraph.find("{*}math") is not None:
+            formula["size"] = _size(paragraph)
 
 
 def _size(element: Element) -> Size:

@@ -3,6 +3,7 @@
 PowerPoint needs a place for every box, and neither format may cut a slide off in silence.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -18,12 +19,13 @@ from tcnn_tools.slides.markup import Node, nodes_in, text_of
 SLIDE_WIDTH, SLIDE_HEIGHT = 1280, 720
 LEFT, TOP, BOTTOM = 40, 18, 682
 TITLE_SIZE, EQUATION_SIZE, TABLE_SIZE, SMALLEST_SIZE = 36, 40, 30, 24
+COVER_TOP, COVER_SIZE = 180, 60
 LINE, TITLE_LINE = 1.25, 1.2
 INDENT, CELL_PADDING = 52, (14, 6)
 TITLE_COLOUR, FOOTER_COLOUR = "005A8C", "666666"
 LEAST_PICTURE = 200
 ARIAL = 0.89  # its width beside DejaVu Sans, which comes with matplotlib and so can be measured anywhere
-BOLD, BOLD_WITH_SLACK = 1.07, 1.18
+BOLD, BOLD_WITH_SLACK, MONOSPACE = 1.07, 1.18, 0.6
 
 
 class Box(NamedTuple):
@@ -39,8 +41,13 @@ def gap(slide: Slide) -> int:
     return 10 if slide.has_a_picture else 24
 
 
+def title_size(slide: Slide) -> int:
+    return COVER_SIZE if slide.is_cover else TITLE_SIZE
+
+
 def title_box(slide: Slide) -> Box:
-    return Box(TOP, _lines(text_of(slide.title), TITLE_SIZE * BOLD, WIDTH) * TITLE_SIZE * TITLE_LINE)
+    lines = _lines(text_of(slide.title), title_size(slide) * BOLD, WIDTH)
+    return Box(COVER_TOP if slide.is_cover else TOP, lines * title_size(slide) * TITLE_LINE)
 
 
 def boxes(slide: Slide) -> list[Box]:
@@ -49,7 +56,7 @@ def boxes(slide: Slide) -> list[Box]:
     top = sum(title_box(slide))
     spare = BOTTOM - top - sum(heights) - gap(slide) * len(heights)
     if spare < 0:
-        lines = -int(spare // (text_size(slide) * LINE))
+        lines = -int(spare // (text_size(slide) * LINE + gap(slide)))
         raise ValueError(
             f"there is too much, by about {lines} line{'s' * (lines > 1)}: shorten it, or split it"
         )
@@ -63,27 +70,26 @@ def boxes(slide: Slide) -> list[Box]:
 
 def column_widths(table: Table) -> list[float]:
     """Each as wide as its longest cell. If that is too much, the long ones wrap."""
-    columns = zip(*_rows(table), strict=False)
+    columns = list(zip(*table.rows, strict=True))
     wanted = [
-        max(_width(cell, TABLE_SIZE * BOLD_WITH_SLACK) for cell in column) + 2 * CELL_PADDING[0]
+        max(_width(cell, TABLE_SIZE * BOLD_WITH_SLACK) for cell in column) + 3 * CELL_PADDING[0]
         for column in columns
     ]
     fair = WIDTH / len(wanted)
     long = sum(width for width in wanted if width > fair)
     shrunk = min(1, (WIDTH - sum(wanted) + long) / long) if long else 1
-    return [width * shrunk if width > fair else width for width in wanted]
+    widths = [width * shrunk if width > fair else width for width in wanted]
+    for width, column in zip(widths, columns, strict=True):
+        words = re.findall(r"[!-~]+", " ".join(column))  # which cannot be broken, as Chinese can
+        if any(_width(word, TABLE_SIZE) > width - 2 * CELL_PADDING[0] for word in words):
+            raise ValueError("a table is too wide: give it fewer columns, or shorter words")
+    return widths
 
 
 def row_heights(table: Table) -> list[float]:
     widths = [width - 2 * CELL_PADDING[0] for width in column_widths(table)]
-    lines = [max(map(_lines, row, [TABLE_SIZE] * len(row), widths)) for row in _rows(table)]
+    lines = [max(map(_lines, row, [TABLE_SIZE] * len(row), widths)) for row in table.rows]
     return [count * TABLE_SIZE * LINE + 2 * CELL_PADDING[1] + 1 for count in lines]
-
-
-def _rows(table: Table) -> list[list[str]]:
-    *_, (_, head), bodies, _ = table.block["c"]
-    rows = [*head, *(row for body in bodies for row in body[3])]
-    return [[text_of(cell[4]) for cell in cells] for _, cells in rows]
 
 
 def _height(part: Part, slide: Slide) -> float:
@@ -106,7 +112,8 @@ def _height(part: Part, slide: Slide) -> float:
 
 def _paragraph_heights(block: Node, size: float, width: float) -> Iterator[float]:
     if block["t"] == "CodeBlock":
-        yield (block["c"][1].count("\n") + 1) * SMALLEST_SIZE * LINE
+        letters = int(width / (MONOSPACE * SMALLEST_SIZE))
+        yield sum(1 + len(line) // letters for line in block["c"][1].split("\n")) * SMALLEST_SIZE * LINE
     elif block["t"] in ("Para", "Plain"):
         breaks = len(list(nodes_in(block, "LineBreak")))
         yield (_lines(text_of(block), size, width) + breaks) * size * LINE

@@ -12,6 +12,10 @@ Node = dict[str, Any]
 
 # From the spaces that pandoc puts inside a formula, to those at which no line ends.
 UNBREAKABLE = str.maketrans("\u2004\u2005\u2006", "\u00a0\u00a0\u202f")
+SMALL = {
+    "Subscript": dict(zip("0123456789aeijkmnptx", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢⱼₖₘₙₚₜₓ", strict=True)),
+    "Superscript": dict(zip("0123456789in", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁱⁿ", strict=True)),
+}
 
 
 def node(kind: str, content: Any) -> Node:
@@ -73,8 +77,21 @@ def add_spellings(tree: Any) -> None:
     page = write([node("Para", [each]) for each in formulas], "--to=html", "--wrap=none", strict=False)
     unbroken = page.decode().translate(UNBREAKABLE)
     for formula, spelling in zip(formulas, parse(unbroken, "html")["blocks"], strict=True):
-        if not text_of(spelling).startswith("$"):
+        if not text_of(spelling).startswith("$") and _flatten_indices(spelling):
             formula["spelt"] = spelling["c"]
+
+
+def _flatten_indices(spelling: Node) -> bool:
+    """Text has one level of index. A second needs Unicode's small letters, so return whether there are such."""
+    for index in nodes_in(spelling, "Subscript", "Superscript"):
+        if text_of(index) == "′":  # which is raised already
+            index.update(node("Str", "′"))
+        for inner in nodes_in(index["c"], "Subscript", "Superscript"):
+            small = SMALL[inner["t"]]
+            if not set(text_of(inner)) <= set(small):
+                return False
+            inner.update(node("Str", "".join(small[letter] for letter in text_of(inner))))
+    return True
 
 
 def spelt_out(tree: Any) -> Any:

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
-from urllib.parse import quote
 
 from tcnn_tools.frames import player
 from tcnn_tools.slides import layout
@@ -88,8 +87,6 @@ def _blocks(part: Part, box: layout.Box, folder: Path) -> list[Node]:
         case Equation(maths):
             return [node("Plain", [maths])]
         case Table(block):
-            for column in block["c"][2]:
-                column[1] = {"t": "ColWidthDefault"}  # and not the length of its dashes
             return [block]
         case Shown(lesson, figure, frame, plays):
             # reveal.js loads a data-src when its slide is near.
@@ -100,11 +97,11 @@ def _blocks(part: Part, box: layout.Box, folder: Path) -> list[Node]:
                     )
                 )
             ]
-        case Picture(path, alt):
-            address = f"{ASSETS}/{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}{path.suffix}"
-            shutil.copyfile(path, folder / address)
+        case Picture(content, suffix, _, alt):
+            address = f"{ASSETS}/{hashlib.sha256(content).hexdigest()[:12]}.{suffix}"
+            (folder / address).write_bytes(content)
             size = f'class="own" style="height: {box.height:.0f}px"'
-            return [_raw(f'<img data-src="{quote(address)}" alt="{html.escape(alt)}" {size}>')]
+            return [_raw(f'<img data-src="{address}" alt="{html.escape(alt)}" {size}>')]
     raise TypeError(part)
 
 

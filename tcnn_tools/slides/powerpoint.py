@@ -9,17 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
 from pptx import Presentation
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 
 from tcnn_tools.frames.figures import CONTROL_ROW, WIDTH
-from tcnn_tools.slides import layout, shapes, stills
+from tcnn_tools.slides import layout, office_maths, shapes, stills
 from tcnn_tools.slides.deck import Deck, Equation, Part, Picture, Shown, Slide, Table, Text
 from tcnn_tools.slides.layout import FOOTER_COLOUR, TITLE_COLOUR, Box
 from tcnn_tools.slides.markup import Node, division, heading, node, spelt_out, text_of, write
-
-COVER_TITLE, COVER_SIZE = Box(130, 160), 60
 
 
 def powerpoint(deck: Deck, frames: Path) -> bytes:
@@ -32,15 +29,10 @@ def powerpoint(deck: Deck, frames: Path) -> bytes:
     presentation.core_properties.title = text_of(deck.cover.title)
     converted = _converted([part for slide in slides for part in slide.parts])
     for number, (slide, sheet) in enumerate(zip(slides, presentation.slides, strict=True), start=1):
-        is_cover, boxes = slide is deck.cover, layout.boxes(slide)
-        if is_cover:
-            boxes = [Box(sum(COVER_TITLE) + 40, box.height) for box in boxes]
-        _title(
-            sheet, *((COVER_TITLE, COVER_SIZE) if is_cover else (layout.title_box(slide), layout.TITLE_SIZE))
-        )
-        for part, box in zip(slide.parts, boxes, strict=True):
+        _title(sheet, layout.title_box(slide), layout.title_size(slide))
+        for part, box in zip(slide.parts, layout.boxes(slide), strict=True):
             _place(part, box, slide, sheet, converted, frames)
-        if not is_cover:
+        if not slide.is_cover:
             _footer(sheet, slide.footer, number)
         shapes.set_formulas_in_serif(sheet)
     saved = io.BytesIO()
@@ -49,9 +41,8 @@ def powerpoint(deck: Deck, frames: Path) -> bytes:
 
 
 def _from_pandoc(blocks: list[Node]) -> Any:
-    return Presentation(
-        io.BytesIO(write(spelt_out(blocks), "--to=pptx", "--slide-level=2", "--variable=monofont=Consolas"))
-    )
+    package = write(spelt_out(blocks), "--to=pptx", "--slide-level=2", "--variable=monofont=Consolas")
+    return Presentation(office_maths.declared(package))
 
 
 def _converted(parts: list[Part]) -> Iterator[Any]:
@@ -62,7 +53,7 @@ def _converted(parts: list[Part]) -> Iterator[Any]:
             case Text(content):
                 blocks += [heading([]), *content]
             case Equation(maths):
-                blocks += [heading([]), node("Para", [maths])]
+                blocks += [heading([]), node("Para", [office_maths.with_columns(maths)])]
             case Table(block):
                 blocks += [heading([]), block]
     return iter(_from_pandoc(blocks).slides)
@@ -88,10 +79,8 @@ def _place(part: Part, box: Box, slide: Slide, sheet: Any, converted: Iterator[A
             shapes.add_table(
                 sheet, next(converted), box, layout.column_widths(part), layout.row_heights(part)
             )
-        case Picture(path, alt):
-            with Image.open(path) as picture:
-                width = min(WIDTH, box.height * picture.width / picture.height)
-            shapes.add_picture(sheet, str(path), alt, box.top, width)
+        case Picture(content, _, shape, alt):
+            shapes.add_picture(sheet, io.BytesIO(content), alt, box.top, min(WIDTH, box.height * shape))
         case Shown():
             _figure(part, box, sheet, frames / part.lesson.stem)
 
@@ -102,7 +91,7 @@ def _figure(shown: Shown, box: Box, sheet: Any, folder: Path) -> None:
         shapes.add_picture(sheet, stills.gif(shown, folder), shown.figure.alt, box.top, WIDTH)
     else:
         top = box.top + CONTROL_ROW * bool(shown.figure.controls)
-        shapes.add_picture(sheet, stills.png(shown, folder), shown.figure.alt, top, WIDTH)
+        shapes.add_picture(sheet, stills.jpeg(shown, folder), shown.figure.alt, top, WIDTH)
     if words := stills.settings_of(shown, shown.frame, time=False):
         _label(sheet, words, Box(box.top, CONTROL_ROW), TITLE_COLOUR)
 

@@ -14,16 +14,15 @@ from pptx.text.text import Font
 from pptx.util import Emu
 
 from tcnn_tools.frames.figures import WIDTH
-from tcnn_tools.slides import layout
+from tcnn_tools.slides import layout, office_maths
 from tcnn_tools.slides.layout import Box
 
 EMU_PER_PIXEL = 9525
 FONT, FORMULA_FONT = "Arial", "Times New Roman"
-MATHS = "{http://schemas.microsoft.com/office/drawing/2010/main}m"
-MATHS_RUN = "{http://schemas.openxmlformats.org/officeDocument/2006/math}r"
+MATHS = f"{{{office_maths.DRAWING_2010}}}m"
 NEEDS_MATHS = (
     '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
-    '<mc:Choice xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main" Requires="a14"/>'
+    f'<mc:Choice xmlns:a14="{office_maths.DRAWING_2010}" Requires="a14"/>'
     "<mc:Fallback/></mc:AlternateContent>"
 )
 RULED_ROWS = "{3B4B98B0-60AC-42C2-AFA5-B58CD77FA1E5}"  # PowerPoint's "Light Style 1, Accent 1"
@@ -62,14 +61,11 @@ def _emphasise(frame: Any, colour: str, *, bold: bool) -> None:
 
 
 def _set_size(frame: Any, size: float) -> None:
-    hundredths = round(75 * size)  # of a point
     for paragraph in frame.paragraphs:
         is_code = all(run.font.name for run in paragraph.runs)
         for run in paragraph.runs:
             (run.font.size,) = emu(layout.SMALLEST_SIZE if is_code else size)
-    for run in frame._txBody.iter(MATHS_RUN):
-        look = f'<a:rPr {nsdecls("a")} sz="{hundredths}"><a:latin typeface="Cambria Math"/></a:rPr>'
-        run[-1].addprevious(parse_xml(look))
+    office_maths.restyle(frame._txBody, size)
 
 
 def add_text(sheet: Any, source: Any, box: Box, size: int, gap: int) -> None:
@@ -154,7 +150,7 @@ def set_formulas_in_serif(sheet: Any) -> None:
             Font(look).name = FORMULA_FONT
 
 
-def add_picture(sheet: Any, file: str | IO[bytes], alt: str, top: float, width: float) -> None:
+def add_picture(sheet: Any, file: IO[bytes], alt: str, top: float, width: float) -> None:
     picture = sheet.shapes.add_picture(file, *emu((layout.SLIDE_WIDTH - width) / 2, top, width))
     picture.element.nvPicPr.cNvPr.set("descr", alt)
 

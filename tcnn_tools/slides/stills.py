@@ -1,8 +1,9 @@
-"""Frames in the formats that PowerPoint shows: a PNG for one, and a GIF for a film."""
+"""Frames in the formats that PowerPoint shows: a JPEG for one, and a GIF for a film."""
 
 import io
 from pathlib import Path
 
+import numpy as np
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
@@ -11,7 +12,7 @@ from tcnn_tools.slides.deck import Shown
 from tcnn_tools.slides.layout import SMALLEST_SIZE, TITLE_COLOUR
 
 HOLD_MILLISECONDS, GLIMPSE_MILLISECONDS = 3000, 20
-SAMPLES, COLOURS = 8, 96
+SAMPLES, COLOURS, GREY_STEP = 8, 96, 15
 
 
 def settings_of(shown: Shown, frame: Frame, *, time: bool) -> str:
@@ -21,9 +22,9 @@ def settings_of(shown: Shown, frame: Frame, *, time: bool) -> str:
     return "      ".join(f"{control.label}: {control.options[number]}" for control, number in chosen)
 
 
-def png(shown: Shown, folder: Path) -> io.BytesIO:
+def jpeg(shown: Shown, folder: Path) -> io.BytesIO:
     saved = io.BytesIO()
-    _picture(shown, shown.frame, folder).quantize(256, Image.Quantize.MAXCOVERAGE).save(saved, "png")
+    _picture(shown, shown.frame, folder).save(saved, "jpeg", quality=90, subsampling=0)
     return saved
 
 
@@ -62,4 +63,10 @@ def _palette(samples: list[Image.Image]) -> Image.Image:
     sheet = Image.new("RGB", (samples[0].width, sum(sample.height for sample in samples)))
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * sample.height))
-    return sheet.quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
+    found = np.reshape(sheet.quantize(COLOURS, Image.Quantize.MAXCOVERAGE).getpalette() or [], (-1, 3))
+    # Pure greys take the place of those that are nearly grey, or white and grey would get a tint.
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(
+        [*found[np.ptp(found, axis=1) > GREY_STEP].flat, *np.arange(0, 256, GREY_STEP).repeat(3)]
+    )
+    return palette

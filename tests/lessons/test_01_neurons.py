@@ -97,8 +97,7 @@ class TestNeurons(BuiltLesson):
     @says(
         "Three of the four kinds end in a cycle more often than not.",
         "The fourth came to rest 500 times out of 500.",
-        "To be *sure* of coming to rest, a network needs both: symmetric weights, and neurons that "
-        "take turns.",
+        "So neither symmetric weights nor taking turns is enough alone, but together they never failed.",
     )
     def test_only_symmetric_networks_in_turn_always_rest(self, lesson):
         *others, symmetric_in_turn = lesson.resting.values()
