@@ -170,7 +170,7 @@ def test_libreoffice_draws_every_equation_of_the_course(saved, tmp_path):
     """Where it cannot, it draws a question mark upside down."""
     slides = [slide for number in range(1, 18) for slide in chosen_deck(str(number)).slides]
     equations = [part.maths["c"][1] for slide in slides for part in slide.parts if isinstance(part, Equation)]
-    equations += [r"(a + b)^2 + |x^*|", r"\begin{aligned} a &= b \\ &= c \end{aligned}"]
+    equations += [r"(a + b)^2 + |x^*|", r"\begin{aligned} a &= b && c \\ &= c \end{aligned}"]
     build(saved("".join(f"## E\n$${tex}$$\n\n" for tex in equations), "all.md"), tmp_path)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(

@@ -88,7 +88,7 @@ def column_widths(table: Table) -> list[float]:
 
 def row_heights(table: Table) -> list[float]:
     widths = [width - 2 * CELL_PADDING[0] for width in column_widths(table)]
-    lines = [max(map(_lines, row, [TABLE_SIZE] * len(row), widths)) for row in table.rows]
+    lines = [max(map(_lines, row, [TABLE_SIZE * BOLD] * len(row), widths)) for row in table.rows]
     return [count * TABLE_SIZE * LINE + 2 * CELL_PADDING[1] + 1 for count in lines]
 
 

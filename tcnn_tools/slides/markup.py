@@ -84,8 +84,8 @@ def add_spellings(tree: Any) -> None:
 def _flatten_indices(spelling: Node) -> bool:
     """Text has one level of index. A second needs Unicode's small letters, so return whether there are such."""
     for index in nodes_in(spelling, "Subscript", "Superscript"):
-        if text_of(index) == "′":  # which is raised already
-            index.update(node("Str", "′"))
+        if text_of(index) == "′":  # which is raised already, and would touch an italic letter
+            index.update(node("Str", "\N{NARROW NO-BREAK SPACE}′"))
         for inner in nodes_in(index["c"], "Subscript", "Superscript"):
             small = SMALL[inner["t"]]
             if not set(text_of(inner)) <= set(small):

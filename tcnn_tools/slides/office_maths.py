@@ -38,10 +38,7 @@ def declared(package: bytes) -> io.BytesIO:
 
 
 def restyle(body: Any, pixels: float) -> None:
-    for cell in [
-        cell for cell in body.iter(f"{M}e") if len(cell) == 0
-    ]:  # which LibreOffice takes for a fault
-        cell.append(parse_xml(f'<m:r xmlns:m="{NAMESPACE}"><m:t>&#x200A;</m:t></m:r>'))
+    _fill_gaps(body)
     for run in body.iter(f"{M}r"):
         letters = run[-1]
         sign, is_first = letters.text or "", run.getprevious() is None
@@ -56,3 +53,13 @@ def restyle(body: Any, pixels: float) -> None:
         plain_text.getparent()[:] = [plain_text]
     for count in list(body.iter(f"{M}count")):  # and wants this first
         count.getparent().insert(0, count)
+
+
+def _fill_gaps(body: Any) -> None:
+    """LibreOffice takes a short row of a matrix, or an empty cell, for a fault."""
+    for matrix in list(body.iter(f"{M}m")):
+        rows = matrix.findall(f"{M}mr")
+        for row in rows:
+            row.extend([row.makeelement(f"{M}e") for _ in range(max(map(len, rows)) - len(row))])
+    for cell in [cell for cell in body.iter(f"{M}e") if len(cell) == 0]:
+        cell.append(parse_xml(f'<m:r xmlns:m="{NAMESPACE}"><m:t>&#x200A;</m:t></m:r>'))
