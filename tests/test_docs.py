@@ -17,5 +17,6 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+    links = re.findall(r"\]\(([^)#:]+)[)#]", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
