@@ -151,6 +151,16 @@ def test_nothing_that_was_typed_is_lost_or_ends_up_in_the_wrong_place(saved):
     assert (text_of(deck.slides[1].parts[0].blocks), text_of(deck.slides[1].notes)) == ("bc", "d")
 
 
+def test_a_table_a_quotation_and_notes_need_no_empty_line_and_a_heading_no_space(saved):
+    text = '---\ntitle: "A" and "B"\n---\n##A\na\n| b | c |\n|--:|---|\n| 1 | 2 |\n## D\nd\n> e\n：：： notes\nf\n：：：'
+    deck = chosen_deck(str(saved(text, "talk.md")))
+    first, second = deck.slides
+    assert (text_of(deck.cover.title), text_of(first.title)) == ("A and B", "A")
+    assert first.parts[1].rows == [["b", "c"], ["1", "2"]]
+    assert [block["t"] for block in second.parts[0].blocks] == ["Para", "BlockQuote"]
+    assert text_of(second.notes) == "f"
+
+
 def test_a_photograph_is_upright_and_a_table_keeps_its_caption_and_its_fraction(saved, tmp_path):
     lying = Image.Exif()
     lying[0x0112] = 6  # "turn me to the right"
@@ -207,6 +217,9 @@ def test_headings_of_one_level_and_rules_both_begin_slides(saved):
         ("## A\n$$\\nonsense{x}$$", "on the slide 'A', this is no formula.*nonsense"),
         ("## A\n\\begin{align} a &= b \\end{align}", "no .. around it"),
         ("## A\nWords.[^1]\n\n[^1]: More.", "footnote"),
+        ("## A\nWords <!-- the secret", "comment has no -->"),
+        ('## A\n<aside class="notes">the secret</aside>', "not in HTML"),
+        ("## A\n- Words ::: notes the secret :::", "a line of its own"),
         ("## A\n[back](#b)", "outside the deck"),
         ("## A\n![](figure:02/descent)\n![](figure:02/bending)", "two figures"),
         ("## A\n" + "|0.123456" * 12 + "|\n" + "|-" * 12 + "|", "table is too wide"),

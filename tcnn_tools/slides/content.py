@@ -15,6 +15,13 @@ from tcnn_tools.slides.deck import Equation, Named, Part, Picture, Slide, Table,
 from tcnn_tools.slides.markup import Node, node, nodes_in, text_of
 
 FIGURE = re.compile(r"figure:(?:(\d+)/)?(.*)", re.IGNORECASE)
+# Markup that pandoc took for words. Most of it would put on the wall what was meant for the speaker.
+STRAY = {
+    ":::": "notes need '::: notes' above them and ':::' below them, each on a line of its own",
+    "<aside": "notes are written between '::: notes' and ':::', and not in HTML",
+    "<!–": "a comment has no --> at its end",
+    r"\begin{": r"there is a \begin with no $$ around it",
+}
 LARGEST_PICTURE = (3840, 2160)
 
 
@@ -41,8 +48,10 @@ def _require_portable(tree: object) -> None:
     for formula in nodes_in(tree, "Math"):
         if "size" not in formula or r"\tag" in formula["c"][1]:
             raise ValueError(f"this is no formula that PowerPoint can hold: {formula['c'][1].strip()[:60]}")
-    if any(word["c"].startswith(r"\begin{") for word in nodes_in(tree, "Str")):
-        raise ValueError(r"there is a \begin with no $$ around it")
+    for word in nodes_in(tree, "Str"):
+        for sign, fault in STRAY.items():
+            if sign in word["c"]:
+                raise ValueError(fault)
     for link in nodes_in(tree, "Link"):
         if link["c"][2][0][:1] in ("", "#") or any(nodes_in(link["c"], "Image")):
             raise ValueError("a link must be words that lead to an address outside the deck")
@@ -102,10 +111,6 @@ def _split_paragraph(inlines: Sequence[Node], lesson: Path | None, folder: Path)
         if is_alone:
             for one in some:
                 yield Equation(one, one["size"]) if one["t"] == "Math" else _image(one, lesson, folder)
-        elif ":::" in words:  # or the speaker's notes would be on the wall
-            raise ValueError(
-                "notes need '::: notes' above them and ':::' below them, each on a line of its own"
-            )
         elif "![" in words or any(nodes_in(some, "Image")) or re.match(r"\{.*=", words):
             raise ValueError(
                 f"this cannot be read: {words[:40]}. Write a figure as ![](figure:name){{a=1 b=2}}"
