@@ -5,8 +5,7 @@ from contextlib import chdir
 from dataclasses import replace
 
 import pytest
-from decks import faults_of_slide
-from pages import MOST_BYTES, PHONE, click_along, needs_chromium, opened, typeset, weight
+from pages import MOST_BYTES, PHONE, click_along, faults_of_slide, needs_chromium, opened, typeset, weight
 from playwright.sync_api import expect
 from support import ROOT
 

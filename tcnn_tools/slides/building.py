@@ -1,6 +1,5 @@
 """From decks to files: find their figures, check that each slide fits, and write both formats."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from pathlib import Path
 from tcnn_lib.files.saving import replace_whole
 from tcnn_tools.frames.figures import Figure
 from tcnn_tools.frames.store import Store
+from tcnn_tools.homework.storage import digest
 from tcnn_tools.slides import layout, page
 from tcnn_tools.slides.deck import Deck, Named, Part, Shown
 from tcnn_tools.slides.powerpoint import powerpoint
@@ -34,7 +34,7 @@ def build(decks: Sequence[Deck], folder: Path, store: Store) -> Iterator[Path]:
             raise ValueError(f"{deck.source.name}: {error}") from None
         for kind, content in files.items():
             replace_whole(folder / f"{deck.name}.{kind}", content)
-        record[deck.name] = _digest(files["pptx"])
+        record[deck.name] = digest(files["pptx"])
         replace_whole(folder / RECORD, json.dumps(record).encode())
         yield from (folder / f"{deck.name}.{kind}" for kind in sorted(files))
 
@@ -75,11 +75,7 @@ def _protect_edits(decks: Sequence[Deck], folder: Path, record: Mapping[str, str
         if names.count(deck.name.casefold()) > 1:
             raise ValueError(f"two of the decks would both be saved as {deck.name}")
         path = folder / f"{deck.name}.pptx"
-        if path.exists() and _digest(path.read_bytes()) != record.get(deck.name):
+        if path.exists() and digest(path.read_bytes()) != record.get(deck.name):
             raise ValueError(
                 f"{path} has been edited, or was not built here. Rename it, or choose another folder with --out"
             )
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -134,9 +134,9 @@ def _lines(text: str, size: float, width: float) -> int:
 
 def _width(text: str, size: float) -> float:
     narrow = "".join(letter for letter in text if unicodedata.east_asian_width(letter) not in "WF")
-    return size * (len(text) - len(narrow) + ARIAL * _font().getlength(narrow) / _font().size)
+    return size * (len(text) - len(narrow) + ARIAL * font(100).getlength(narrow) / 100)
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 100)
+def font(pixels: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font_manager.findfont("DejaVu Sans"), pixels)

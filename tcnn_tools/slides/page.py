@@ -1,6 +1,5 @@
 """A deck as a page for reveal.js. All that the page loads is in the folder `assets` beside it."""
 
-import hashlib
 import html
 import re
 import shutil
@@ -9,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from tcnn_tools.frames import player
+from tcnn_tools.homework.storage import digest
 from tcnn_tools.slides import layout
 from tcnn_tools.slides.deck import Deck, Equation, Part, Picture, Shown, Slide, Table, Text
 from tcnn_tools.slides.markup import Node, division, heading, node, spelt_out, text_of, write
@@ -98,7 +98,7 @@ def _blocks(part: Part, box: layout.Box, folder: Path) -> list[Node]:
                 )
             ]
         case Picture(content, suffix, _, alt):
-            address = f"{ASSETS}/{hashlib.sha256(content).hexdigest()[:12]}.{suffix}"
+            address = f"{ASSETS}/{digest(content)[:12]}.{suffix}"
             (folder / address).write_bytes(content)
             size = f'class="own" style="height: {box.height:.0f}px"'
             return [_raw(f'<img data-src="{address}" alt="{html.escape(alt)}" {size}>')]

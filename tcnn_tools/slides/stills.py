@@ -4,12 +4,11 @@ import io
 from pathlib import Path
 
 import numpy as np
-from matplotlib import font_manager
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from tcnn_tools.frames.figures import CONTROL_ROW, FRAMES_PER_SECOND, Frame
 from tcnn_tools.slides.deck import Shown
-from tcnn_tools.slides.layout import SMALLEST_SIZE, TITLE_COLOUR
+from tcnn_tools.slides.layout import SMALLEST_SIZE, TITLE_COLOUR, font
 
 HOLD_MILLISECONDS, GLIMPSE_MILLISECONDS = 3000, 20
 SAMPLES, COLOURS, GREY_STEP = 8, 96, 15
@@ -50,10 +49,9 @@ def _picture(shown: Shown, frame: Frame, folder: Path) -> Image.Image:
 def _with_its_moment(shown: Shown, frame: Frame, folder: Path) -> Image.Image:
     """Under a strip with room for the other settings. The moment changes, so it must be in the picture."""
     picture = ImageOps.expand(_picture(shown, frame, folder), (0, CONTROL_ROW, 0, 0), "white")
-    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), SMALLEST_SIZE)
     words = settings_of(shown, frame, time=True)
     ImageDraw.Draw(picture).text(
-        (picture.width - 300, CONTROL_ROW / 2), words, f"#{TITLE_COLOUR}", font, "lm"
+        (picture.width - 300, CONTROL_ROW / 2), words, f"#{TITLE_COLOUR}", font(SMALLEST_SIZE), "lm"
     )
     return picture
 
