@@ -1,8 +1,9 @@
-"""The lessons as files: where they are, copying them for a student, and refreshing them for a commit."""
+"""The lessons as files: where they are, and refreshing them for a commit."""
 
 from pathlib import Path
 
 import nbformat
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 
 import tcnn_lib
@@ -26,25 +27,16 @@ def lesson_numbered(number: object) -> Path:
     return paths[str(number).zfill(2)]
 
 
-def copy_lessons(folder: Path) -> tuple[list[str], list[str]]:
-    """Copy the lessons and homework that `folder` lacks. Return the names copied, and those kept that differ."""
-    (folder / "homework").mkdir(parents=True, exist_ok=True)
-    source, copied, different = course_lessons()[0].parent, [], []
-    for lesson in [*course_lessons(), source / PRIMER, *sorted(source.glob("homework/*.ipynb"))]:
-        name = lesson.relative_to(source).as_posix()
-        content, target = lesson.read_bytes(), folder / name
-        try:
-            with target.open("xb") as file:  # "x" never replaces anything
-                file.write(content)
-            copied.append(name)
-        except FileExistsError:
-            if not target.is_file() or target.read_bytes() != content:
-                different.append(name)
-    return copied, different
+def course_notebooks() -> dict[str, Path]:
+    """The lessons, the primer and the homework for self-learners, by their names in a student's folder."""
+    folder = course_lessons()[0].parent
+    paths = [*course_lessons(), folder / PRIMER, *sorted(folder.glob("homework/*.ipynb"))]
+    return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
 def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
     """Run every cell in a fresh kernel, which starts in `folder`."""
+    ensure_event_loop(prefer_selector_loop=True)  # the default loop of Windows makes ZeroMQ warn
     NotebookClient(
         notebook,
         kernel_name="python3",

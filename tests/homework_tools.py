@@ -1,14 +1,17 @@
 """Submissions for the tests and the benchmark, made from the masters, and a lecturer's moves."""
 
 import csv
+import ctypes
 import io
 import re
+import sys
 import zipfile
 from contextlib import contextmanager
 from functools import cache
 
 import nbformat
 import openpyxl
+import pytest
 
 from tcnn_tools.cli import main
 from tcnn_tools.homework.handed_in.cells import read_notebook
@@ -25,6 +28,11 @@ TUNE = "return np.roll(X, -1, axis=0).T @ X"
 NO_SANDBOX = sandbox_problem()
 
 master_of = cache(load_master)
+
+
+def require_cpu_times():
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.skip("asked for another process's CPU time, Wine gives that of the one that asks")
 
 
 def solved(name=SET, term=0, edits=(), answer="My answer.", who=None):
@@ -62,6 +70,8 @@ def submission(notebook, name=SET):
 
 def verdict(notebook, number, name=SET, **limits):
     """Mark one coded question."""
+    if limits.get("seconds", 30) <= 1:
+        require_cpu_times()
     handed, question = submission(notebook, name), master_of(name).coded[number - 1]
     tasks = [task for task in handed.tasks() if task.question is question]
     outcome = mark(tasks, handed.master, Limits(sandboxed=not NO_SANDBOX, **limits), lambda: None)

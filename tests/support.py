@@ -4,6 +4,8 @@ import csv
 import itertools
 import json
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +47,13 @@ needs_graphs = pytest.mark.skipif(
     not all((DATA / folder).is_dir() for folder in ("dimacs", "gset", "qaplib")),
     reason="the DIMACS, Gset and QAPLIB files are absent: see docs/testing.md",
 )
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    return subprocess.check_output(["git", *identity, *arguments], cwd=folder, encoding="utf-8")
 
 
 def published_optima(folder):

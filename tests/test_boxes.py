@@ -1,6 +1,7 @@
 """The file box and the album, through their own widgets. `test_browser_own_files.py` has the real clicks."""
 
 import io
+import sys
 from datetime import datetime
 from pathlib import Path
 
@@ -91,8 +92,9 @@ def test_a_users_text_stays_text():
         tour = tsp.solve(tsp.read(path, content=content), tsp.TwoOpt()).best
         return plots.tour(tour), repr(tour)
 
+    name = "i.csv" if sys.platform == "win32" else "<i>.csv"  # Windows allows no such name
     for box in (FileBox(handle, "A tour."), tour_box()):
-        upload(box, **{"<i>.csv": "name,x,y\n<b>A</b>,0,0\n$\\bad{$,1,0\n\U0001f984,0,1".encode()})
+        upload(box, **{name: "name,x,y\n<b>A</b>,0,0\n$\\bad{$,1,0\n\U0001f984,0,1".encode()})
         shown = box.outputs["text"]["text/html"] + box.downloads.value + box.message.value
         assert "&lt;b&gt;A" in shown and "<b>" not in shown and "<i>" not in shown
         assert box.outputs["picture"]["image/png"]

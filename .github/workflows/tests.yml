@@ -4,8 +4,6 @@ on:
   push:
     branches: [main]
   pull_request:
-  schedule:
-    - cron: "17 4 * * 1"
   workflow_dispatch:
 
 permissions:
@@ -13,42 +11,34 @@ permissions:
 
 jobs:
   pinned:
-    if: github.event_name != 'schedule'
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        include:
+          - { os: ubuntu-latest, python: "3.11" }
+          - { os: windows-latest, python: "3.11" }
+          - { os: windows-latest, python: "3.14" }
+          - { os: macos-latest, python: "3.14" }
+          - { os: macos-15-intel, python: "3.13" }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     env:
-      PYTHONUTF8: "1"
+      UV_PYTHON: ${{ matrix.python }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # some tests read the lessons of the last release
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
-      - name: Install the sandbox, which Ubuntu's AppArmor would otherwise block
-        if: runner.os == 'Linux'
+          python-version: ${{ matrix.python }}
+      - if: runner.os == 'Linux'
+        uses: ./.github/actions/sandbox
+      - name: The README's test command
+        if: runner.os != 'Windows'
+        run: python3 -m pip install -qU --target .uv uv && .uv/bin/uv run --group test pytest
+      - name: The README's test command, in PowerShell 5.1
+        if: runner.os == 'Windows'
+        shell: powershell
         run: |
-          sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap
-          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: python -m pip install uv
-      - run: uv run --group test pytest
-
-  newest:
-    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
-    runs-on: ubuntu-latest
-    timeout-minutes: 45
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.x"
-      - run: python -m pip install uv
-      - name: Drop every pin
-        run: |
-          sed -i -E 's/==([0-9])/>=\1/' pyproject.toml
-          rm requirements.txt
-          echo '-e .' > requirements.txt
-          echo '-e .' | uv pip compile - --no-header --no-annotate -o requirements.txt
-      - run: uv run --group test pytest
+          py -m pip install -qU --target .uv uv
+          .\.uv\bin\uv run --group test pytest

@@ -20,7 +20,7 @@ from tcnn_tools.homework.reports.workbook import MARKING
 from tcnn_tools.homework.running.batches import mark_all
 from tcnn_tools.homework.running.process import Limits
 from tcnn_tools.homework.running.sandbox import bubblewrap, sandbox_problem
-from tcnn_tools.homework.storage import digest, require_closed, write
+from tcnn_tools.storage import digest, require_closed, write
 
 IGNORED_BY_GIT = b"""# Students' work and marks do not belong in a repository.
 /.gitignore

@@ -10,7 +10,7 @@ from tcnn_tools.homework.handed_in.submissions import Submission
 from tcnn_tools.homework.masters import HEADING, TERM, Master
 from tcnn_tools.homework.running.marking import mark
 from tcnn_tools.homework.running.process import Limits
-from tcnn_tools.homework.storage import write
+from tcnn_tools.storage import write
 
 
 def release(master: Master, seed: int, folder: Path, *, overwrite: bool) -> Path:

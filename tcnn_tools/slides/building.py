@@ -8,10 +8,10 @@ from pathlib import Path
 from tcnn_lib.files.saving import replace_whole
 from tcnn_tools.frames.figures import Figure
 from tcnn_tools.frames.store import Store
-from tcnn_tools.homework.storage import digest
 from tcnn_tools.slides import layout, page
 from tcnn_tools.slides.deck import Deck, Named, Part, Shown
 from tcnn_tools.slides.powerpoint import powerpoint
+from tcnn_tools.storage import digest
 
 RECORD = f"{page.ASSETS}/built.json"  # a digest of each PowerPoint file, to tell whether anyone has edited it
 

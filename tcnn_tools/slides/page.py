@@ -8,10 +8,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from tcnn_tools.frames import player
-from tcnn_tools.homework.storage import digest
 from tcnn_tools.slides import layout
 from tcnn_tools.slides.deck import Deck, Equation, Part, Picture, Shown, Slide, Table, Text
 from tcnn_tools.slides.markup import Node, division, heading, node, spelt_out, text_of, write
+from tcnn_tools.storage import digest
 
 ASSETS, FRAMES = "assets", "assets/frames"
 OURS = [*player.FILES, Path(__file__).with_name("deck.js")]

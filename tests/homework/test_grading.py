@@ -27,7 +27,7 @@ from homework_tools import (
     zipped,
 )
 from nbformat.v4 import new_markdown_cell
-from support import DATA
+from support import DATA, needs_git
 
 from tcnn_tools.homework.running import batches
 
@@ -94,6 +94,8 @@ def batch(tmp_path_factory):
 
 @pytest.mark.parametrize("name", TROUBLE)
 def test_each_file_gets_its_marks_and_a_status(batch, name):
+    if name == "loop.ipynb":
+        require_cpu_times()
     (rows, out), (_, marks, words) = batch, TROUBLE[name]
     assert len(rows) == len(TROUBLE) and words in rows[name]["status"]
     assert (float(rows[name]["total"]) if rows[name]["total"] else None) == marks
@@ -114,6 +116,7 @@ def test_names_stay_text_and_feedback_has_titles_and_no_secret(batch):
     assert "assert" not in pages and "np.roll" not in pages and "crosstalk" not in pages
 
 
+@needs_git
 def test_git_ignores_the_results_wherever_they_lie(batch, tmp_path):
     shutil.copytree(batch[1], tmp_path / "marks of 2027")
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)

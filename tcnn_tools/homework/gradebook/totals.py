@@ -10,8 +10,8 @@ from tcnn_tools.homework.reports.folders import open_book, open_record, set_in
 from tcnn_tools.homework.reports.records import Record
 from tcnn_tools.homework.reports.sheets import set_cell, workbook_bytes
 from tcnn_tools.homework.reports.tally import ABSENT, Entry, add_marks, entries
-from tcnn_tools.homework.storage import keep_a_copy, require_closed, write
 from tcnn_tools.homework.validation import load_master
+from tcnn_tools.storage import keep_a_copy, require_closed, write
 
 
 @dataclass

@@ -9,7 +9,7 @@ from tcnn_tools.homework.handed_in.cells import read_notebook
 from tcnn_tools.homework.handed_in.exports import File, files_in
 from tcnn_tools.homework.handed_in.owners import Typed, owners
 from tcnn_tools.homework.reports.records import FILES, HandIn
-from tcnn_tools.homework.storage import digest, write
+from tcnn_tools.storage import digest, write
 
 MAX_OTHER_FILES = 50
 CLUTTER, NOBODYS = (

@@ -13,7 +13,7 @@ from tcnn_tools.homework.reports.records import FILES, HandIn
 from tcnn_tools.homework.reports.sheets import MOST_LINES, lines_needed
 from tcnn_tools.homework.reports.tally import Entry
 from tcnn_tools.homework.reports.workbook import ANSWER_COLUMNS, MarkingBook
-from tcnn_tools.homework.storage import digest
+from tcnn_tools.storage import digest
 
 LONGEST_IN_A_CELL = 1500
 NO_ANSWER = "No answer was found."

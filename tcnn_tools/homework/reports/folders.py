@@ -7,7 +7,7 @@ from tcnn_tools.homework.reports.format1 import OLD_SHEET, read_old_table
 from tcnn_tools.homework.reports.migration import import_old_sheet, old_record, old_set
 from tcnn_tools.homework.reports.records import RECORD, Record
 from tcnn_tools.homework.reports.workbook import MARKING, MarkingBook
-from tcnn_tools.homework.storage import keep_a_copy, require_closed
+from tcnn_tools.storage import keep_a_copy, require_closed
 
 
 def set_in(folder: Path) -> str:

@@ -15,7 +15,7 @@ from tcnn_tools.homework.masters import Master
 from tcnn_tools.homework.reports.answers import Written
 from tcnn_tools.homework.reports.records import FILES
 from tcnn_tools.homework.reports.tally import Entry
-from tcnn_tools.homework.storage import digest, write
+from tcnn_tools.storage import digest, write
 
 LONGEST_PRINTOUT = 20_000
 SHOWN_IN_PLACE = re.compile(r".*\.(png|jpe?g|gif|webp|bmp)")

@@ -8,7 +8,7 @@ from typing import Any
 from tcnn_tools.homework.gradebook.rosters import Person
 from tcnn_tools.homework.masters import FORMAT
 from tcnn_tools.homework.running.marking import Verdict
-from tcnn_tools.homework.storage import write
+from tcnn_tools.storage import write
 
 RECORD, FILES = "record.json", "files"
 

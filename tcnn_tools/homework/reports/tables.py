@@ -8,7 +8,7 @@ from tcnn_tools.homework.gradebook.matching import id_key
 from tcnn_tools.homework.reports.answers import Written
 from tcnn_tools.homework.reports.records import FILES, HandIn, Record
 from tcnn_tools.homework.reports.tally import Entry
-from tcnn_tools.homework.storage import digest, keep_a_copy, write
+from tcnn_tools.storage import digest, keep_a_copy, write
 
 GRADES = "grades.csv"
 

@@ -6,7 +6,7 @@ from tcnn_tools.homework.gradebook.matching import Match, Matcher, id_key
 from tcnn_tools.homework.handed_in import names
 from tcnn_tools.homework.reports.records import HandIn, Record
 from tcnn_tools.homework.reports.workbook import MarkingBook
-from tcnn_tools.homework.storage import digest
+from tcnn_tools.storage import digest
 
 ABSENT = "handed in nothing"
 YES, NO = {"x", "y", "yes", "true", "1", "是", "✓", "√"}, {"", "n", "no", "false", "0", "否"}

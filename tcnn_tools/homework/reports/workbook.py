@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tcnn_tools.homework.reports.sheets import Table, workbook_bytes
-from tcnn_tools.homework.storage import digest, keep_a_copy, require_closed, write
+from tcnn_tools.storage import digest, keep_a_copy, require_closed, write
 
 MARKING = "marking.xlsx"
 # Each column with its width.

@@ -12,7 +12,7 @@ from tcnn_tools.homework.masters import FORMAT, Master
 from tcnn_tools.homework.running.kernels import compiled_for
 from tcnn_tools.homework.running.marking import Task, Verdict, mark
 from tcnn_tools.homework.running.process import Limits
-from tcnn_tools.homework.storage import digest, write
+from tcnn_tools.storage import digest, write
 
 
 def mark_all(

@@ -1,28 +1,8 @@
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
-from support import ROOT
 
 from tcnn_tools.cli import main
-
-LESSONS = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
-
-
-def test_start_copies_what_is_missing_and_keeps_a_students_work(tmp_path, capsys):
-    folder = tmp_path / "my 课程" / "lessons"
-    main(["start", str(folder), "--no-launch"])
-    (folder / LESSONS[0]).write_text("my work")
-    (folder / LESSONS[1]).unlink()
-    main(["start", str(folder), "--no-launch"])
-    assert sorted(path.name for path in folder.iterdir()) == sorted([*LESSONS, "homework"])
-    assert len(list(folder.glob("homework/*.ipynb"))) == 6
-    assert (folder / LESSONS[0]).read_text() == "my work"
-    assert f"Kept your {LESSONS[0]}" in capsys.readouterr().out
-
-
-def test_start_in_place_of_a_file_is_a_message(saved):
-    with pytest.raises(SystemExit, match="^tcnn: .*cities.csv"):
-        main(["start", str(saved("")), "--no-launch"])
 
 
 def lesson(tmp_path, source, *tags):

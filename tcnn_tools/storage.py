@@ -1,4 +1,4 @@
-"""Writing results so that nothing is lost, and a failure says which file and why."""
+"""Writing files so that nothing is lost, and a failure says which file and why."""
 
 import errno
 import hashlib

@@ -1,0 +1,1 @@
+"""The students' edition: the whole course, with no solution in it."""
