@@ -20,6 +20,7 @@ from homework_tools import (
     grade,
     hand_in,
     master_of,
+    require_cpu_times,
     sheet_rows,
     solved,
     table,
