@@ -21,7 +21,7 @@ PATTERNS = [
         for kind in "py typed js css html cmd sh".split()
     ),
 ]
-NOT_FOR_STUDENTS = re.compile(r"<!-- not for students -->.*?<!-- end -->\n*", re.DOTALL)
+NOT_FOR_STUDENTS = re.compile(r"^<!-- not for students -->$.*?^<!-- end -->$\n*", re.DOTALL | re.MULTILINE)
 LINK = re.compile(r"\[([^\]]+)\]\(([^)#:]+)(?:#[^)]*)?\)")
 
 

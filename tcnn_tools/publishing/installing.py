@@ -43,13 +43,13 @@ def install(wheels: Path, home: Path) -> None:
         venv.create(environment, clear=True, symlinks=not is_windows)
         pip = max(wheels.glob("pip-*.whl")) / "pip"  # a wheel is a zip, and pip can run from inside its own
         options = ["--isolated", "--no-index", "--find-links=.", "--no-warn-script-location", "--quiet"]
-        command = [str(python), "-I", str(pip), "install", *options, f"{course.name}[tested]"]
+        command = [str(python), "-I", str(pip), "install", *options, f"{course.name}[tested]", "pip"]
         if subprocess.run(command, cwd=wheels, env={**os.environ, "PIP_CONFIG_FILE": os.devnull}).returncode:
             sys.exit(
                 "The install failed, and pip's reason is above. It needs 1.5 GB of free space. Then try again."
             )
         receipt.write_bytes(wanted)
-    start = home / ("start-course.cmd" if is_windows else "start-course.command")
+    start = home / ("open-course.cmd" if is_windows else "open-course.command")
     start.write_bytes((WINDOWS_START if is_windows else POSIX_START).encode())
     start.chmod(0o755)
     print(

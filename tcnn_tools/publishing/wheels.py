@@ -12,11 +12,11 @@ from packaging.requirements import Requirement
 from tcnn_tools.publishing.installing import CONTENTS, WHEELS
 from tcnn_tools.systems import SYSTEMS, System
 
-SUFFIXES = {"win32": "windows.cmd", "darwin": "mac.command", "linux": "linux.sh"}
+START_FILES = {"win32": "windows-start.cmd", "darwin": "mac-start.command", "linux": "linux-start.sh"}
 
 
 def start_file(system: str) -> str:
-    return f"start-{SUFFIXES[SYSTEMS[system].platform]}"
+    return START_FILES[SYSTEMS[system].platform]
 
 
 def pins_for(requirements: Path, system: System, python: str) -> list[str]:

@@ -19,7 +19,7 @@ if not defined python (
 if errorlevel 1 goto failed
 popd
 rem With no "call", cmd never comes back to this file, so the stick can be pulled out.
-"%USERPROFILE%\tcnn\start-course.cmd" %*
+"%USERPROFILE%\tcnn\open-course.cmd" %*
 
 :failed
 pause

@@ -11,4 +11,4 @@ python=python3
 for candidate in python3.11 python3.12 python3.13 python3.14; do
   if $candidate $install --would-do >/dev/null 2>&1; then python=$candidate; fi
 done
-$python $install && exec "$HOME/tcnn/start-course.command" "$@"
+$python $install && exec "$HOME/tcnn/open-course.command" "$@"
