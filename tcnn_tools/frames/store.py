@@ -1,6 +1,5 @@
 """The folder of frames. A lesson is run again only if something that could change its pictures has changed."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,6 +17,7 @@ import tcnn_lib
 from tcnn_lib.files.saving import replace_whole
 from tcnn_tools.frames.figures import Figure, Frame
 from tcnn_tools.frames.running import solved_cells
+from tcnn_tools.storage import digest
 
 FOLDER = ".frames"
 INDEX = "figures.json"
@@ -36,7 +36,7 @@ class Store:
     def folder(self, lesson: Path) -> Path:
         if lesson not in self._stamps:
             everything = json.dumps([_drawing_stamp(), solved_cells(lesson)], sort_keys=True)
-            self._stamps[lesson] = hashlib.sha256(everything.encode()).hexdigest()[:12]
+            self._stamps[lesson] = digest(everything)[:12]
         return self.root / lesson.stem / self._stamps[lesson]
 
     def figures(self, lessons: Iterable[Path]) -> dict[Path, dict[str, Figure]]:
@@ -93,4 +93,4 @@ def _drawing_stamp() -> str:
         *map(Path(__file__).with_name, DRAWING_CODE),
     ]
     versions = " ".join(map(version, DRAWING_PACKAGES)).encode()
-    return hashlib.sha256(b"".join([versions, *(path.read_bytes() for path in sources)])).hexdigest()
+    return digest(b"".join([versions, *(path.read_bytes() for path in sources)]))

@@ -1,6 +1,5 @@
 """What a student added to their copy, and under which question. Cells may be copied, moved, or stripped of their ids."""
 
-import hashlib
 import json
 import re
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from tcnn_tools.homework.handed_in.cells import Cell, read_cell
 from tcnn_tools.homework.masters import TERM, TEXT_STUB, Master, role
 from tcnn_tools.homework.reports.format1 import RETIRED_LINES
+from tcnn_tools.storage import digest
 
 # In the cell of a coded answer, a line with no indent that is not part of one: perhaps an experiment, or a note.
 BEYOND_AN_ANSWER = re.compile(r"^(?![\s)@]|def |import |from |NAME\b|STUDENT_ID\b|$)", re.MULTILINE)
@@ -36,9 +36,9 @@ class Answer(NamedTuple):
     def fingerprint(self) -> str:
         """Running the notebook again does not make it another answer."""
         cells = self.own if self.text else self.own + self.elsewhere
-        pasted = [hashlib.sha256(p.content).hexdigest() for c in cells if not c.is_code for p in c.pictures]
+        pasted = [digest(p.content) for c in cells if not c.is_code for p in c.pictures]
         written = [" ".join(cell.source.split()) for cell in cells]
-        return hashlib.sha256(json.dumps([written, pasted, self.untouched]).encode()).hexdigest()
+        return digest(json.dumps([written, pasted, self.untouched]))
 
 
 class _Issued(NamedTuple):

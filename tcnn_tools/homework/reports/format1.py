@@ -1,7 +1,6 @@
 """Student copies and results in format 1, as release 0.1.0 wrote them."""
 
 import csv
-import hashlib
 import io
 import json
 import re
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from tcnn_lib.files.numbers import small_number
 from tcnn_lib.files.saving import without_guard
 from tcnn_lib.files.source import detected, opened
+from tcnn_tools.storage import digest
 
 OLD_SHEET = "written.csv"
 LONGEST_ANSWER = 10_000
@@ -56,7 +56,7 @@ def answer_as_shown(content: bytes, question: str) -> str:
 
 
 def old_key(student: str, question: str, shown: str) -> str:
-    return "k" + hashlib.sha256("\0".join([student, question, shown]).encode()).hexdigest()[:12]
+    return "k" + digest("\0".join([student, question, shown]))[:12]
 
 
 def read_old_table(path: Path, essential: tuple[str, ...], ours: tuple[str, ...]) -> OldTable:
