@@ -267,7 +267,7 @@ def test_the_wheels_install_the_course_with_no_registry(tmp_path):
     start = {"cwd": stick, "env": environment, "shell": True, "check": True, "stdin": subprocess.DEVNULL}
     subprocess.run(f"{os.path.join('.', start_file(system))} --no-launch", **start)
     assert files_in(home / "tcnn/my-lessons").keys() >= course_notebooks().keys()
-    assert files_in(stick).keys() == before
+    assert files_in(stick).keys() == before and (home / "tcnn/docs/files.md").exists()
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -48,6 +49,7 @@ def install(wheels: Path, home: Path) -> None:
             sys.exit(
                 "The install failed, and pip's reason is above. It needs 1.5 GB of free space. Then try again."
             )
+        shutil.copytree(wheels.parent / "docs", home / "docs", dirs_exist_ok=True)  # the lessons refer to it
         receipt.write_bytes(wanted)
     start = home / ("open-course.cmd" if is_windows else "open-course.command")
     start.write_bytes((WINDOWS_START if is_windows else POSIX_START).encode())
