@@ -38,6 +38,10 @@ def test_imports_point_one_way():
         for top, *rest in imports(path):
             assert top not in ("tcnn_tools", "dimod"), path
             if top == "tcnn_lib" and rest[0] != part and (path.name, rest) != ONE_EXCEPTION:
+                assert part in LAYER_OF, f"add {part} to LAYERS"
+                assert rest[0] in LAYER_OF, (
+                    f"{path} must import {rest[0]} from its own module, as in tcnn_lib.core.problem"
+                )
                 assert LAYER_OF[rest[0]] < LAYER_OF[part] or (part, rest[0]) == ("widgets", "plots"), (
                     path,
                     rest,

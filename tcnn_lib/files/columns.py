@@ -91,6 +91,7 @@ class Columns:
                 self.used[role] = found[0]
         if missing := [role for role in needed if role not in self.used]:
             cause = f"no heading says which column is the {' or the '.join(missing)}"
+            cause += ", apart from the columns that you chose for something else" * bool(self.source.columns)
             if not self.line:
                 cause = f"no line names the columns: add a header with {', '.join(needed)}"
             self.refuse(cause, advice, dict.fromkeys(missing, ...))

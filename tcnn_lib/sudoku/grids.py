@@ -33,6 +33,8 @@ def read(text: str) -> Grid:
         if not _is_ruling(line)
     ]
     rows = [_digits(line, number) for number, line in enumerate(dropwhile(_is_title, lines), start=1)]
+    if len(rows) == 1 and 9 < len(rows[0]) != 81:
+        raise ValueError(f"that line has {len(rows[0])} cells, and a whole puzzle has 81")
     if [len(row) for row in rows] != [81]:
         for number, row in enumerate(rows, start=1):
             if len(row) != 9:

@@ -75,7 +75,11 @@ class ProblemBox(FileBox):
         except FileError as refusal:
             self.menus.offer(refusal.reading, unfold=True)
             if "=" in str(refusal):  # it shows an argument
-                raise ValueError(f"{refusal}.\n{USE_THE_MENUS}") from None
+                cause, _, details = str(refusal).partition("\n")
+                raise ValueError(
+                    f"{cause.rstrip('.')}.\n{USE_THE_MENUS}"
+                    + f"\n\nIn more detail:\n{details}." * bool(details)
+                ) from None
             raise
         self.menus.offer(self.problem.reading, unfold=False)
         runs = self.solve(self.problem)

@@ -1,7 +1,7 @@
 from itertools import permutations, product
 
 import numpy as np
-from every_lesson import BuiltLesson, says
+from every_lesson import SEED, BuiltLesson, says
 from PIL import Image
 from pytest import approx
 
@@ -37,8 +37,8 @@ class TestHopfieldMemory(BuiltLesson):
 
     @says(
         "A bold drawing, with about half of its pixels black, usually comes back.",
-        "Raise the share of pixels flipped to 0.5, and the cue is no more like your drawing than like"
-        " its negative.",
+        "Raise the share of pixels flipped to 0.5, and the cue is no more like your drawing than like "
+        "its negative, which is the same picture with black and white exchanged.",
     )
     def test_the_students_memory_recalls_a_drawing(self, lesson, solved):
         rows, columns = np.indices((10, 10))
@@ -72,12 +72,18 @@ class TestHopfieldMemory(BuiltLesson):
     @says(
         "Whatever you choose, the energy only ever steps down.",
         "The house comes back even with 0.4 of it wiped.",
+        "But it matters which pixels are lost, and not only how many, so another picture may fail "
+        "much sooner.",
         "A cue with a fifth of its pixels flipped has an overlap of $0.8 - 0.2 = 0.6$.",
     )
     def test_the_energy_only_falls(self, lesson):
         for name, kind, share in product(lesson.pictures, ["noise", "wiped"], [0.2, 0.5, 1]):
             assert np.diff(lesson.recall_of(name, kind, share).energies).max() <= 0
         assert np.array_equal(lesson.recall_of("house", "wiped", 0.4).state, lesson.pictures["house"])
+        assert any(
+            not np.array_equal(lesson.recall_of(name, "wiped", 0.3).state, picture)
+            for name, picture in lesson.pictures.items()
+        )
         assert memory.overlap(lesson.noisy_cross, lesson.pictures["cross"]) == approx(0.6)
 
     @says(
@@ -103,6 +109,21 @@ class TestHopfieldMemory(BuiltLesson):
             and large[-2] < min(0.5, small[-2])
             and large[-1] == approx(0.35, abs=0.05)
         )
+
+    @says(
+        "Past it, each error causes more errors, and more and more patterns are lost, the old as well as the new."
+    )
+    def test_old_and_new_patterns_are_lost_alike(self):
+        def lost(count):
+            patterns = memory.random_patterns(count, 1000, np.random.default_rng(SEED))
+            network = memory.HopfieldMemory(patterns)
+            return [
+                np.mean([memory.overlap(network.recall(x).state, x) < 0.9 for x in some])
+                for some in (patterns[:20], patterns[-20:])
+            ]
+
+        past, far_past = lost(165), lost(250)
+        assert 0 < min(past) <= max(past) < 0.9 < min(far_past)
 
     @says(
         "The negative has one overlap of −1, the mixture has three of about ½, and the spin-glass "

@@ -40,7 +40,9 @@ class TestTransientChaos(BuiltLesson):
     @says(
         "The cloud gathers into four branches, then two, then one: these are **reverse bifurcations**.",
         "It is positive only for $z$ above about 0.06, and even there calm windows interrupt it.",
-        "The last two branches meet near it, so our limit is close to the true one.",
+        "The last two branches meet near it, so our limit is close to the true one. (That is about "
+        "0.033, where the exponent touches zero. The branches meet a little later, since the swings "
+        "need time to die away.)",
     )
     def test_reverse_bifurcations(self, lesson):
         periods = [
@@ -106,16 +108,16 @@ class TestTransientChaos(BuiltLesson):
     @says(
         "With full steps the network is chaotic down to about $z = 0.05$.",
         "With quarter steps no exponent is above 0.0.",
-        "And a run of the twin with $z$ held fixed soon stops flickering.",
+        "An exponent that rounds to 0.0 could still hide weak chaos, but the last line rules that out: with $z$ held "
+        "fixed, the twin stops flickering.",
     )
     def test_the_twin_is_calm(self, lesson):
         full, quarter = np.transpose(list(lesson.largest.values()))
         assert full[:3].min() > 0.05 and full[3] < 0.01 and quarter.max() < 0.02
-        for rule in [replace(lesson.twin, z0=lesson.rho * z, beta=0) for z in lesson.largest] + [
-            replace(lesson.tcnn, z0=0.035, beta=0)
-        ]:
-            run = lesson.on_ten(rule, runs=1, max_sweeps=800, trace=True).traces[0]
-            assert np.abs(np.diff(run.v[-50:], axis=0)).max() < 0.01
+        run = lesson.on_ten(
+            replace(lesson.tcnn, z0=0.035, beta=0), runs=1, max_sweeps=800, trace=True
+        ).traces[0]
+        assert max(*lesson.flickers, np.abs(np.diff(run.v[-50:], axis=0)).max()) < 0.01
 
     @says(
         "With no chaos, the twin still finds the best tour in over 90% of runs.",
@@ -136,6 +138,11 @@ class TestTransientChaos(BuiltLesson):
         assert lesson.bowl_depth(*solved.twin_settings(0.9, 0.015, 0.08, 0.003, 0.25), 400) == approx(
             wanted, rel=1e-3
         )
+
+    @says("The six points are gone: with no chaos, the twin finds the best tour in over 99% of runs.")
+    def test_the_fair_twin_is_level(self, lesson):
+        chaotic, calm = lesson.second_try.values()
+        assert calm.optimal.mean() > 0.99 and calm.sweeps.mean() == approx(4 * chaotic.sweeps.mean(), rel=0.1)
 
     @says(
         "At equal sweeps, on the left, the TCNN is far ahead when the budget is small.",

@@ -84,13 +84,15 @@ class TestYourOwnProblem(BuiltLesson):
     @says(
         "The networks do well: on average both come within 1% of the best value, and the better one "
         "is hardly ever wrong.",
-        "The greedy rule, which makes just one try, is within 2%.",
+        "But the greedy rule, which makes just one try, is within 2% too, and not far from the weaker "
+        "network.",
     )
     def test_classical_methods_win_on_knapsacks(self, lesson):
         means = lesson.on_bags.means().mean()
         assert lesson.on_bags["valid"].mean() > 0.95 and means["dynamic programming"] == 0
         networks = means[["transient chaos", "annealing"]]
         assert networks.max() < 1 and networks.min() < 0.1 and means["greedy"] < 2
+        assert abs(means["greedy"] - networks.max()) < 1
         for bag in lesson.bags:
             assert bag.judge(lesson.by_table(bag, None))[1] == knapsack(*bag.items)[1]
         table = [
@@ -164,7 +166,9 @@ class TestYourOwnProblem(BuiltLesson):
         lesson.box.menus.button.click()
         assert "5 nodes and 5 edges" in lesson.box.outputs["text"]["text/plain"]
 
-    @says("An exact solver proves that the lowest possible total is 38.")
+    @says(
+        "We gave this week to an exact solver beforehand, and it proved that the lowest possible total is 38."
+    )
     def test_the_best_rota(self, lesson, solved):
         each_day, each_person = np.tile(np.eye(7), 6), np.kron(np.eye(6), np.ones(7))
         in_a_row = np.kron(np.eye(6), np.eye(6, 7) + np.eye(6, 7, 1))

@@ -107,7 +107,10 @@ check = Checks(
         slips={
             "These weights would work, but they are a quarter of Hebb's. Use -1 and +1, and not -0.5 and +0.5.": (
                 lambda bits: weights_from_bits(bits) / 4
-            )
+            ),
+            "Turn the bits into -1 and +1 before you multiply them, and not afterwards.": (
+                lambda bits: (2 * bits.T @ bits - 1) * (1 - np.eye(bits.shape[1]))
+            ),
         },
         remark="With 0s and 1s no weight is negative. So nothing held the middle neuron off, and a tie turned it on.",
     ),
@@ -141,7 +144,9 @@ check = Checks(
             "You counted both tails. Crosstalk on the signal's side does no harm.": lambda a: (
                 2 * error_chance(a)
             ),
-            "You divided by the variance. Divide by the standard deviation.": lambda a: ndtr(-1 / a),
+            "The square root is missing. The signal is sqrt(N / P) standard deviations, and not N / P.": lambda a: (
+                ndtr(-1 / a)
+            ),
             "The ratio is upside down. We need the signal over the crosstalk's size.": lambda a: error_chance(
                 1 / a
             ),

@@ -169,6 +169,9 @@ check = Checks(
             "Now it cools faster still. A slower network needs a smaller beta.": (
                 lambda k, alpha, z0, beta, rho: twin_settings(k, alpha, z0, beta / rho**2, rho)
             ),
+            "The first three settings were right as they stood. Put z0 back, and look at the fourth.": (
+                lambda k, alpha, z0, beta, rho: twin_settings(k, alpha, z0 / rho, beta / rho, rho)
+            ),
             "That suits quarter steps only. Use rho.": (
                 lambda k, alpha, z0, beta, rho: twin_settings(k, alpha, z0, beta / 4 / rho, rho)
             ),
@@ -213,6 +216,9 @@ check = Checks(
             ),
             "The self-feedback acts on v - I0, not on v alone.": partial(synchronous_sweep, i0=0),
             "The net input must be multiplied by ALPHA.": partial(synchronous_sweep, alpha=1),
+            "W * v multiplies entry by entry, and adds nothing up. Write W @ v.": (
+                lambda u, z, W, b: new_state(u, v := expit(u / EPSILON), W * v + b, z)
+            ),
             "You returned the new outputs v. Return the new internal states u.": (
                 lambda u, z, W, b: expit(synchronous_sweep(u, z, W, b) / EPSILON)
             ),

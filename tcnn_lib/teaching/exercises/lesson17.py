@@ -79,6 +79,13 @@ def _in_a_ring(people: int, days: int, needed: int, most: int) -> EnergyBuilder:
     return builder.never_both(builder.neurons[:, 0], builder.neurons[:, -1])
 
 
+def _fixing_the_pairs(dislikes: Any, away: Any, *rest: int) -> EnergyBuilder:
+    builder = rota_model(dislikes, [], *rest)
+    for pair in away:
+        builder.fix(pair, 0)
+    return builder
+
+
 def rota_model(dislikes: Any, away: Any, needed: int, most: int, *, held_at: int = 0) -> EnergyBuilder:
     people, days = dislikes.shape
     builder = rota_rules(people, days, needed, most)
@@ -124,7 +131,12 @@ check = Checks(
             }.items()
         }
         | {
-            NO_RING: lambda rota, *rest: keeps_the_rules(rota, *rest) and not (rota[:, 0] * rota[:, -1]).any()
+            NO_RING: lambda rota, *rest: (
+                keeps_the_rules(rota, *rest) and not (rota[:, 0] * rota[:, -1]).any()
+            ),
+            "A person may work on exactly `most` days.": lambda rota, needed, most: keeps_the_rules(
+                rota, needed, most - 1
+            ),
         },
         remark="This function knows nothing of energies. That is what makes it a fair check of one.",
     ),
@@ -148,6 +160,9 @@ check = Checks(
         slips={
             "Somebody works while they are away. Fix those neurons at 0.": (
                 lambda dislikes, away, *rest: rota_model(dislikes, [], *rest)
+            ),
+            "`fix` takes neurons, and not a person and a day. Write builder.neurons[person, day].": (
+                _fixing_the_pairs
             ),
             "You fixed those neurons at 1, so people must work when they are away.": partial(
                 rota_model, held_at=1
