@@ -14,6 +14,7 @@ Array = NDArray[np.float64]
 MOST_ENUMERATED = 20
 STATES_AT_ONCE = 4096
 BATCH_ROWS = 30
+GRID = 2**22  # chances that are multiples of 1 / GRID add up exactly, in any order
 
 
 class RestrictedMachine:
@@ -89,12 +90,12 @@ class RestrictedMachine:
         require_whole("steps", steps, at_least=1)
         seen = np.atleast_2d(_states("X", X, len(self.a)))
         dreams = self.dream(seen, steps, rng)
-        awake, asleep = self.hidden_chances(seen), self.hidden_chances(dreams)
-        return type(self)(
-            self.W + eta * (awake.T @ seen - asleep.T @ dreams) / len(seen),
-            self.a + eta * (seen - dreams).mean(axis=0),
-            self.b + eta * (awake - asleep).mean(axis=0),
-        )
+        # The last bit of exp differs between systems, and large steps magnify that until a coin falls otherwise.
+        awake, asleep = (np.round(self.hidden_chances(each) * GRID) / GRID for each in (seen, dreams))
+        W = self.W + eta * (awake.T @ seen - asleep.T @ dreams) / len(seen)
+        a = self.a + eta * (seen - dreams).mean(axis=0)
+        b = self.b + eta * (awake - asleep).mean(axis=0)
+        return type(self)(W, a, b)
 
     def log_chances(self, X: ArrayLike) -> Array:
         """The exact ln Pr of each row. It lists every state of the smaller layer, which may have up to 20 neurons."""
