@@ -123,7 +123,7 @@ def maps(count, cities, kind=tsp.random_cities):
 def searches():
     """For each: the lessons that print it, its name, and the arguments of `tune`."""
     for name, plan in ON_TEN_CITIES.items():
-        yield "0[68]", name, (*plan, maps(16, 10)), {"max_sweeps": 1000}
+        yield "0[689]", name, (*plan, maps(16, 10)), {"max_sweeps": 1000}
     on_airports = (rules.HopfieldTank, DESCENT, maps(8, 20, tsp.random_airports))
     yield "00", "descent", on_airports, {"max_sweeps": 1000, "best_visited": False}
     for source in ("white", "shuffled", "surrogate", "logistic"):
