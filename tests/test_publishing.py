@@ -4,9 +4,11 @@ import ast
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -16,7 +18,7 @@ from tcnn_tools.cli import main
 from tcnn_tools.lessons import course_notebooks
 from tcnn_tools.publishing import commands, destination, installing
 from tcnn_tools.publishing.addresses import Repository
-from tcnn_tools.publishing.wheels import start_file
+from tcnn_tools.publishing.wheels import start_files
 from tcnn_tools.systems import PYTHONS, SYSTEMS, is_running_on
 
 LESSON = "?urlpath=lab/tree/notebooks/00_start_here.ipynb"
@@ -146,7 +148,7 @@ def test_anything_else_is_refused_before_a_file_is_written(tmp_path, url):
     assert not (tmp_path / "out").exists()
 
 
-def test_what_a_lecturer_leaves_lying_in_the_checkout_stays_there(checkout, tmp_path):
+def test_what_a_lecturer_leaves_lying_in_the_checkout_stays_there(checkout, tmp_path, capsys):
     strays = [
         "results/hw2/grades.csv",
         "quiz/key.docx",
@@ -154,23 +156,57 @@ def test_what_a_lecturer_leaves_lying_in_the_checkout_stays_there(checkout, tmp_
         "docs/answers.md",
         ".env",
     ]
-    strays += ["my-lessons/homework/hw2.ipynb", "notebooks/homework/.ipynb_checkpoints/hw2.ipynb"]
+    strays += [
+        "notebooks/slides/exam review.md",
+        "my-lessons/homework/hw2.ipynb",
+        "notebooks/homework/.ipynb_checkpoints/hw2.ipynb",
+    ]
     for name in strays:
         (checkout / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(checkout / MASTER, checkout / name)
     assert not set(strays) & set(files_in(publish(tmp_path / "out")))
+    assert re.search("Left out.*\n  notebooks/hw2 copy.ipynb", capsys.readouterr().out)
+
+
+def test_a_duplicate_of_a_lesson_stops_it(checkout, tmp_path):
+    shutil.copy(checkout / "notebooks/00_start_here.ipynb", checkout / "notebooks/00_start_here-Copy1.ipynb")
+    with pytest.raises(SystemExit, match="two lessons with one number.*Copy1"):
+        publish(tmp_path / "out")
 
 
 @pytest.mark.parametrize(
-    "name", [COPY, "notebooks/18_solutions.ipynb", "notebooks/slides/going_through_it.md"]
+    ("name", "cause"),
+    [
+        ("out/week 3/extra.ipynb", "holds a solution"),
+        ("out/my-lessons/homework/solved.ipynb", "not a blank copy"),
+        ("checkout/notebooks/18_solved.ipynb", "not a blank copy"),
+        ("out/exam/ABCDEF-key.docx", "an exam's key"),
+        ("out/results/grades.csv", "a list of marks"),
+    ],
 )
+def test_a_secret_stops_it_under_any_name_and_among_files_added_by_hand(
+    checkout, tmp_path, capsys, name, cause
+):
+    out = publish(tmp_path / "out")
+    (out / "this term.ipynb").write_bytes((checkout / COPY).read_bytes().replace(b"TERM = 0", b"TERM = 2027"))
+    publish(out)
+    assert "which students get too (1):\n  this term.ipynb" in capsys.readouterr().out
+    solved = (checkout / COPY).read_bytes().replace(b"return ...", b"return my_own_way()")
+    content = (checkout / MASTER).read_bytes() if "extra" in name else solved if "solved" in name else b""
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(SystemExit, match=f"{Path(name).name} .*{cause}"):
+        publish(out)
+
+
+@pytest.mark.parametrize("name", [COPY, "notebooks/18_solutions.ipynb", "notebooks/slides/00_start_here.md"])
 def test_a_solution_in_a_students_file_stops_it(checkout, tmp_path, name):
     master = nbformat.read(checkout / MASTER, 4)
     text = (
         nbformat.writes(master) if name.endswith("ipynb") else "\n".join(cell.source for cell in master.cells)
     )
     (checkout / name).write_text(text.replace("    ", "  "), "utf-8")
-    with pytest.raises(SystemExit, match=f"{name} holds a solution .* from hw2_memory"):
+    with pytest.raises(SystemExit, match=f"{Path(name).name} holds a solution .* from hw2_memory"):
         publish(tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
@@ -188,7 +224,7 @@ def test_a_homework_copy_that_was_worked_in_stops_it(checkout, tmp_path, work):
     else:
         copy.cells.append(nbformat.v4.new_code_cell("def tune(X): return my_own_way()"))
     nbformat.write(copy, checkout / COPY)
-    with pytest.raises(SystemExit, match="hw2_memory.ipynb is not a blank copy"):
+    with pytest.raises(SystemExit, match="hw2_memory.ipynb is homework and not a blank copy"):
         publish(tmp_path / "out")
 
 
@@ -235,23 +271,34 @@ def test_a_folder_that_is_in_other_use_is_refused(checkout, tmp_path, folder, ca
 
 
 @needs_git
-def test_an_empty_clone_will_do_but_not_one_whose_history_has_the_masters(checkout, tmp_path):
+@pytest.mark.parametrize("name", [MASTER, "old.ipynb"])
+def test_an_empty_clone_will_do_but_not_one_whose_history_has_a_master(checkout, tmp_path, name):
     git(tmp_path, "init", "-q", "out")
     out = publish(tmp_path / "out")
     git(out, "add", "-A")
     assert sorted(git(out, "ls-files").split()) == sorted(
-        name for name in files_in(out) if ".git/" not in name
+        each for each in files_in(out) if ".git/" not in each
     )
-    shutil.copytree(checkout / "notebooks/instructor", out / "notebooks/instructor")
-    for step in (
-        ["add", "-A"],
-        ["commit", "-qm", "all"],
-        ["rm", "-qr", "notebooks/instructor"],
-        ["commit", "-qm", "less"],
-    ):
+    (out / name).parent.mkdir(exist_ok=True)
+    shutil.copy(checkout / MASTER, out / name)
+    for step in (["add", "-A"], ["commit", "-qm", "all"], ["rm", "-q", name], ["commit", "-qm", "less"]):
         git(out, *step)
     with pytest.raises(SystemExit, match="git history"):
         publish(out)
+
+
+@needs_git
+def test_the_printed_commands_point_git_at_the_address_as_last_given(checkout, tmp_path, capsys):
+    for url, remote in [
+        ("github.com/o/typo", "https://github.com/o/typo.git"),
+        ("git@github.com:o/n.git",) * 2,
+    ]:
+        out = publish(tmp_path / "out", "--url", url)
+        *steps, push = re.findall(r'^  git -C ".*?" (.*)', capsys.readouterr().out, re.MULTILINE)
+        for step in steps:
+            git(out, *shlex.split(step))
+        assert push.startswith("push") and git(out, "remote", "get-url", "origin").strip() == remote
+        assert not git(out, "status", "--short")
 
 
 @pytest.mark.weekly
@@ -265,7 +312,7 @@ def test_the_wheels_install_the_course_with_no_registry(tmp_path):
     environment = os.environ | dict.fromkeys(("HOME", "USERPROFILE"), str(home))
     environment["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), environment["PATH"]])
     start = {"cwd": stick, "env": environment, "shell": True, "check": True, "stdin": subprocess.DEVNULL}
-    subprocess.run(f"{os.path.join('.', start_file(system))} --no-launch", **start)
+    subprocess.run(f"{os.path.join('.', start_files([system])[0])} --no-launch", **start)
     assert files_in(home / "tcnn/my-lessons").keys() >= course_notebooks().keys()
     assert files_in(stick).keys() == before and (home / "tcnn/docs/files.md").exists()
 

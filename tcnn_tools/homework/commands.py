@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from tcnn_tools.homework.gradebook.filling import fill
@@ -16,8 +15,7 @@ from tcnn_tools.homework.reports.tally import ABSENT
 from tcnn_tools.homework.reports.workbook import MARKING
 from tcnn_tools.homework.running.process import Limits
 from tcnn_tools.homework.validation import load_master
-
-LONGEST_LIST = 25
+from tcnn_tools.terminal import print_list
 
 
 def add_to(parser: argparse.ArgumentParser) -> None:
@@ -117,11 +115,11 @@ def _summarise(graded: Graded, out: Path) -> None:
     print(
         f"Graded {len(counting) - len(failed)} of {len(counting)} files. The marks are in {out / 'grades.csv'}"
     )
-    _print_list("Not graded", [f"{each.student}: {each.path}: {each.problem}" for each in failed])
+    print_list("Not graded", [f"{each.student}: {each.path}: {each.problem}" for each in failed])
     strays = [entry for entry in counting if record.roster and not entry.match.person]
-    _print_list("Matched nobody", [f"{entry.hand_in.student}: {entry.hand_in.path}" for entry in strays])
-    _print_list("Handed in nothing", [str(entry.match.person) for entry in concerns if entry.is_absent])
-    _print_list(
+    print_list("Matched nobody", [f"{entry.hand_in.student}: {entry.hand_in.path}" for entry in strays])
+    print_list("Handed in nothing", [str(entry.match.person) for entry in concerns if entry.is_absent])
+    print_list(
         "Not a student's, so ignored", [path for path, why in record.unowned.items() if why == NOBODYS]
     )
     if flagged := sum(map(bool, concerns.values())):
@@ -131,7 +129,7 @@ def _summarise(graded: Graded, out: Path) -> None:
         print(
             f"Seeds in the notebooks: {', '.join(map(str, seeds))}. Pass --seed, and any but yours is flagged."
         )
-    _print_list("Worth knowing", news)
+    print_list("Worth knowing", news)
     if waiting := sum(entry.waiting for entry in counting):
         print(
             f"Written answers to mark: {waiting}. Mark them in {out / MARKING}, close it, and run this again."
@@ -153,19 +151,11 @@ def _totals(arguments: argparse.Namespace) -> None:
     print(f"Wrote {arguments.out}: {len(totals.students)} students, in {', '.join(totals.out_of)}")
     unfinished = [total for total in totals.students if totals.of_100(total) is None]
     missed = [total for total in totals.students if any(note.endswith(ABSENT) for note in total.notes)]
-    _print_list("With a 0 for a set that they did not hand in", [str(total.person) for total in missed])
-    _print_list("No total yet", [f"{total.person}: {'; '.join(total.notes)}" for total in unfinished])
-    _print_list("Matched nobody", [f"{name}: {entry.hand_in.path}" for name, entry in totals.unmatched])
+    print_list("With a 0 for a set that they did not hand in", [str(total.person) for total in missed])
+    print_list("No total yet", [f"{total.person}: {'; '.join(total.notes)}" for total in unfinished])
+    print_list("Matched nobody", [f"{name}: {entry.hand_in.path}" for name, entry in totals.unmatched])
     if filled:
         path = arguments.out.with_name(f"{arguments.roster.stem}-filled{filled.suffix}")
         replace_keeping_a_copy(path, filled.content)
         print(f"Wrote {path}, with the column {filled.heading} out of {filled.out_of:g}. Import that file.")
-        _print_list("That column was not empty for", filled.notes)
-
-
-def _print_list(title: str, lines: Sequence[str]) -> None:
-    """A student's file name must not steer the terminal."""
-    if lines:
-        print(f"{title} ({len(lines)}):")
-        for line in [*lines[:LONGEST_LIST], *["and so on"] * (len(lines) > LONGEST_LIST)]:
-            print("  " + "".join(sign if sign.isprintable() else "?" for sign in line))
+        print_list("That column was not empty for", filled.notes)

@@ -146,7 +146,10 @@ def _report(
 
     news = book.news()
     if disused := mark_disused(found, book):
-        news.append(f"Rows that you filled in, and that no longer count: {disused}. {MARKING} says which.")
+        news.append(
+            f"Rows that you filled in, and that no longer count: {len(disused)}, for {', '.join(dict.fromkeys(disused))}. "
+            f"In {MARKING}, a newer file has rows of its own, at the bottom."
+        )
     pages.write_answers(out, answers, master)
     for entry in found:
         if not entry.hand_in.from_format_1 and not entry.is_absent:

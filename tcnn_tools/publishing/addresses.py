@@ -12,11 +12,15 @@ ADDRESS = re.compile(rf"(?P<path>{NAME}(?:/{NAME})+?)(?:(?:/-)?/tree/(?P<branch>
 
 
 class Repository(NamedTuple):
-    """`site` is the scheme and the host. With no `branch`, Binder takes the repository's default."""
+    """`site` is the scheme and the host. With no `branch`, Binder takes the repository's default.
+
+    `over_ssh` is the address as it was given, if that was for SSH, so that git uses the lecturer's key.
+    """
 
     site: str
     path: str
     branch: str = ""
+    over_ssh: str = ""
 
     @classmethod
     def from_url(cls, url: str) -> Self:
@@ -37,20 +41,29 @@ class Repository(NamedTuple):
             or not re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", host)
         ):
             raise ValueError("--url must be a repository's address, such as https://github.com/OWNER/NAME")
-        return cls(f"{parts.scheme}://{host}", found["path"].removesuffix(".git"), found["branch"] or "")
+        return cls(
+            f"{parts.scheme}://{host}",
+            found["path"].removesuffix(".git"),
+            found["branch"] or "",
+            url.strip() if OVER_SSH.match(url.strip()) else "",
+        )
 
     @property
     def url(self) -> str:
-        return f"{self.site}/{self.path}" + (f"/tree/{self.branch}" if self.branch else "")
+        return self.over_ssh or f"{self.site}/{self.path}" + (f"/tree/{self.branch}" if self.branch else "")
 
     @property
     def remote(self) -> str:
+        return self.over_ssh or self._public_remote
+
+    @property
+    def _public_remote(self) -> str:
         return f"{self.site}/{self.path}.git"
 
     @property
     def binder_link(self) -> str:
         source = {"github.com": f"gh/{self.path}", "gitlab.com": f"gl/{quote(self.path, safe='')}"}.get(
-            urlsplit(self.site).netloc, f"git/{quote(self.remote, safe='')}"
+            urlsplit(self.site).netloc, f"git/{quote(self._public_remote, safe='')}"
         )
         branch = quote(self.branch or "HEAD", safe="")
         return (

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from tcnn_tools import lessons
@@ -31,29 +33,42 @@ def files_of(checkout: Path) -> Files:
             "the installed package is not the whole project: run this in a checkout of the course's repository"
         )
     paths = {path.relative_to(checkout): path for pattern in PATTERNS for path in checkout.glob(pattern)}
+    _require_one_lesson_per_number(sorted(checkout.glob(f"notebooks/{lessons.PATTERN}")))
     return {
-        # A shell script with the line ends of Windows would break Binder's build.
-        name.as_posix(): path.read_bytes()
-        if name.suffix == ".png"
-        else path.read_bytes().replace(b"\r\n", b"\n")
+        name.as_posix(): _content(path)
         for name, path in sorted(paths.items())
-        if path.is_file() and ".ipynb_checkpoints" not in name.parts
+        if path.is_file() and ".ipynb_checkpoints" not in name.parts and not _is_a_deck_without_a_lesson(path)
     }
 
 
-def for_students(files: Files, repository: Repository | None) -> Files:
-    """The manual loses what is for lecturers, and the README gains the Binder link."""
+def left_out(checkout: Path, files: Files) -> list[str]:
+    """What lies among the lessons and is not published, such as a picture that a lecturer's own lesson shows."""
+    paths = (
+        path for folder in ("", "slides/", "homework/") for path in checkout.glob(f"notebooks/{folder}[!.]*")
+    )
+    return sorted({path.relative_to(checkout).as_posix() for path in paths if path.is_file()} - files.keys())
+
+
+def for_students(files: Files, repository: Repository | None, start_files: Sequence[str]) -> Files:
+    """The manual loses what is for lecturers, and the README gains this edition's ways in."""
     pages = {
         name: _page(name, files)
         for name in files
         if name.endswith(".md") and not name.startswith("notebooks/")
     }
+    title, _, rest = pages["README.md"].partition("\n\n")
+    ways_in = []
     if repository:
-        title, _, rest = pages["README.md"].partition("\n")
-        pages["README.md"] = (
-            f"{title}\n\n**[Open the first lesson on Binder]({repository.binder_link})**, with nothing to install. "
-            f"Binder saves nothing, so download your notebooks before you leave.\n{rest}"
+        ways_in.append(
+            f"**[Open the first lesson on Binder]({repository.binder_link})**, with nothing to install. "
+            "Binder saves nothing, so download your notebooks before you leave."
         )
+    if start_files:
+        ways_in.append(
+            f"**If this is on a USB stick,** open `{'` or `'.join(start_files)}`. That "
+            "[installs the course with no network](docs/install.md#from-a-usb-stick), and you need none of the commands below."
+        )
+    pages["README.md"] = "\n\n".join([title, *ways_in, rest])
     return files | {name: text.encode() for name, text in pages.items()}
 
 
@@ -62,6 +77,29 @@ def write_out(files: Files, folder: Path) -> None:
         write(folder / name, content)
         if content.startswith(b"#!"):
             (folder / name).chmod(0o755)
+
+
+def _content(path: Path) -> bytes:
+    """A shell script with the line ends of Windows would break Binder's build."""
+    return path.read_bytes() if path.suffix == ".png" else path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def _require_one_lesson_per_number(paths: list[Path]) -> None:
+    """JupyterLab's Duplicate makes 01_neurons-Copy1.ipynb, which every student would then get."""
+    for first, second in pairwise(paths):
+        if first.name[:2] == second.name[:2]:
+            raise ValueError(
+                f"notebooks/ has two lessons with one number, {first.name} and {second.name}. "
+                "Move one elsewhere, or give it a free number"
+            )
+
+
+def _is_a_deck_without_a_lesson(path: Path) -> bool:
+    return (
+        path.parent.name == "slides"
+        and path.suffix == ".md"
+        and not (path.parents[1] / f"{path.stem}.ipynb").exists()
+    )
 
 
 def _page(name: str, files: Files) -> str:

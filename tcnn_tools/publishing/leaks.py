@@ -8,57 +8,78 @@ from typing import Any
 import nbformat
 
 from tcnn_tools.homework.masters import CODE_STUB, HIDDEN, TERM, TEXT_STUB, role
-from tcnn_tools.publishing.contents import Files
 
 PRIVATE = "notebooks/instructor"
 SOLUTION = re.compile(r"BEGIN SOLUTION[^\n]*$(.*?)^[^\n]*END SOLUTION", re.MULTILINE | re.DOTALL)
 SHORTEST_SECRET = 60  # characters, without spaces. A lesson may well share a shorter line with a solution
+ONLY_FOR_LECTURERS = {
+    "*-key.docx": "an exam's key",
+    "marking.xlsx": "a marking workbook",
+    "grades.csv": "a list of marks",
+}
 
 
-def require_none(files: Files, checkout: Path) -> None:
-    masters = {
-        path.name: _cells(path.name, path.read_bytes()) for path in (checkout / PRIVATE).glob("*.ipynb")
-    }
-    secrets = {_squeezed(secret): name for name, cells in masters.items() for secret in _secrets(cells)}
-    secrets |= {_squeezed(path.read_text("utf-8")): path.name for path in (checkout / PRIVATE).rglob("*.py")}
-    for name, content in files.items():
-        cells = _cells(name, content) if name.endswith(".ipynb") else []
-        text = _squeezed("".join(cell.source for cell in cells) or content.decode(errors="replace"))
-        for secret, home in secrets.items():
-            if len(secret) >= SHORTEST_SECRET and secret in text:
-                raise ValueError(
-                    f"{name} holds a solution or a hidden test from {home}. Take it out, or move the file to {PRIVATE}"
-                )
-        if name.startswith("notebooks/homework/") and not _is_blank(
-            cells, masters.get(Path(name).name, cells)
-        ):
+class Secrets:
+    """All that the masters and the exam bank of a checkout hold."""
+
+    def __init__(self, checkout: Path) -> None:
+        folder = checkout / PRIVATE
+        self._masters = {path.name: _cells(path, path.read_bytes()) for path in folder.glob("*.ipynb")}
+        passages = {each: name for name, cells in self._masters.items() for each in _private_parts(cells)}
+        passages |= {path.read_text("utf-8"): path.name for path in folder.rglob("*.py")}
+        self._passages = {
+            _squeezed(each): name
+            for each, name in passages.items()
+            if len(_squeezed(each)) >= SHORTEST_SECRET
+        }
+
+    def require_none_in(self, path: Path, content: bytes) -> None:
+        cells = _cells(path, content) if path.suffix == ".ipynb" else []
+        if finding := self._finding(path, content, cells):
             raise ValueError(
-                f"{name} is not a blank copy of its master, so it may hold answers. Move it elsewhere, and run: "
-                f"tcnn homework release {Path(name).stem} --seed 0 --out notebooks/homework"
+                f"nothing was written, because {path} {finding}. Move it elsewhere, and publish again"
+            )
+        if any(role(cell, "solution") for cell in cells) and not self._is_blank(cells):
+            is_ours = path.name in self._masters and path.parent.name == "homework"
+            raise ValueError(
+                f"nothing was written, because {path} is homework and not a blank copy of a master, so it may hold answers. "
+                "Move it elsewhere, and publish again"
+                + f". For a blank one, run: tcnn homework release {path.stem} --seed 0 --out notebooks/homework"
+                * is_ours
             )
 
+    def _finding(self, path: Path, content: bytes, cells: list[Any]) -> str:
+        text = _squeezed("".join(cell.source for cell in cells) or content.decode(errors="replace"))
+        findings = [f"is {what}" for pattern, what in ONLY_FOR_LECTURERS.items() if path.match(pattern)]
+        findings += [
+            f"holds a solution or a hidden test from {name}"
+            for each, name in self._passages.items()
+            if each in text
+        ]
+        return next(iter(findings), "")
 
-def _cells(name: str, content: bytes) -> list[Any]:
+    def _is_blank(self, copy: list[Any]) -> bool:
+        """Nothing was run, each answer still has its stub, and no other line is there that its master lacks."""
+        answers = [cell.source for cell in copy if role(cell, "solution")]
+        own_lines = _lines(copy) - {CODE_STUB, TEXT_STUB, f"# {TEXT_STUB}"}
+        return (
+            not any(cell.get("execution_count") or cell.get("outputs") for cell in copy)
+            and all(CODE_STUB in answer or TEXT_STUB in answer for answer in answers)
+            and any(own_lines <= _lines(master) for master in self._masters.values() or [copy])
+        )
+
+
+def _cells(path: Path, content: bytes) -> list[Any]:
     try:
         return list(nbformat.reads(content.decode(), as_version=4).cells)
     except (ValueError, AttributeError, nbformat.ValidationError):
-        raise ValueError(f"{name} cannot be read as a notebook: mend it, or move it elsewhere") from None
+        raise ValueError(f"{path} cannot be read as a notebook: mend it, or move it elsewhere") from None
 
 
-def _secrets(master: list[Any]) -> Iterator[str]:
+def _private_parts(master: list[Any]) -> Iterator[str]:
     for cell in master:
         marked = [*SOLUTION.findall(cell.source), *HIDDEN.findall(cell.source)]
         yield from marked or [cell.source] * bool(role(cell, "solution"))
-
-
-def _is_blank(copy: list[Any], master: list[Any]) -> bool:
-    """Nothing was run, each answer still has its stub, and no other line is there that the master lacks."""
-    answers = [cell.source for cell in copy if role(cell, "solution")]
-    return (
-        not any(cell.get("execution_count") or cell.get("outputs") for cell in copy)
-        and all(CODE_STUB in answer or TEXT_STUB in answer for answer in answers)
-        and _lines(copy) <= {*_lines(master), CODE_STUB, TEXT_STUB, f"# {TEXT_STUB}"}
-    )
 
 
 def _lines(cells: list[Any]) -> set[str]:

@@ -15,8 +15,8 @@ from tcnn_tools.systems import SYSTEMS, System
 START_FILES = {"win32": "windows-start.cmd", "darwin": "mac-start.command", "linux": "linux-start.sh"}
 
 
-def start_file(system: str) -> str:
-    return START_FILES[SYSTEMS[system].platform]
+def start_files(systems: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(START_FILES[SYSTEMS[name].platform] for name in systems))
 
 
 def pins_for(requirements: Path, system: System, python: str) -> list[str]:
@@ -49,7 +49,8 @@ def add(edition: Path, systems: Sequence[str], pythons: Sequence[str]) -> None:
                 *pins_for(edition / "requirements.txt", system, python),
                 "pip",  # Debian and Ubuntu ship Python without it
             )
-        _write_start_file(edition / start_file(name))
+    for name in start_files(systems):
+        _write_start_file(edition / name)
     (folder / CONTENTS).write_text(json.dumps({"systems": systems, "pythons": pythons}), "utf-8")
 
 

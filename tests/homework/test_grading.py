@@ -277,7 +277,7 @@ def test_a_folder_that_has_lost_its_record_gets_its_marks_back_from_the_export(m
 def test_a_changed_answer_is_marked_again_and_its_old_row_stays(marked, capsys):
     source, out = marked
     rows = grade(hand_in(source, {"export/ann.ipynb": solved(answer="A new answer.")}), out)
-    assert totals(rows) == BOTH | {"ann": FULL} and "no longer count: 1" in capsys.readouterr().out
+    assert totals(rows) == BOTH | {"ann": FULL} and "no longer count: 1, for ann" in capsys.readouterr().out
     hers = [row for row in sheet_rows(out / "marking.xlsx") if (row["student"], row["out of"]) == ("ann", 8)]
     assert [row["marks"] for row in hers] == [6.5, None] and "does not count" in hers[0]["note"]
 

@@ -74,18 +74,19 @@ def give_rows(answers: list[Written], replaced: dict[int, HandIn], book: Marking
         _put(written, book)
 
 
-def mark_disused(found: list[Entry], book: MarkingBook) -> int:
-    """Rows that belong to no hand-in stay, with a note. Return the number of them that hold a marker's work."""
+def mark_disused(found: list[Entry], book: MarkingBook) -> list[str]:
+    """Rows that belong to no hand-in stay, with a note. Return the student of each that holds a marker's work."""
     used = {key for entry in found for key in (entry.hand_in.key, *entry.hand_in.answers.values())}
-    with_work = 0
+    with_work = []
     for table, note, typed in (
         (book.answers, "note", ("marks", "comment")),
         (book.hand_ins, "status", ("extra marks", "right id")),
     ):
         for key in table.rows.keys() - used:
             table.put(key, {note: "does not count: it was replaced or withdrawn"})
-            with_work += any(table.value(key, heading) not in (None, 0, NO_ANSWER) for heading in typed)
-    return with_work
+            if any(table.value(key, heading) not in (None, 0, NO_ANSWER) for heading in typed):
+                with_work.append(table.text(key, "student"))
+    return sorted(with_work)
 
 
 def _other_files(entry: Entry, found: list[Entry], set_name: str, *, nameless_too: bool) -> dict[str, str]:
