@@ -66,8 +66,8 @@ def test_forty_towns_are_read_another_way_solved_saved_and_still_there_tomorrow(
         box.get_by_label(role, exact=True).select_option(label=column)
     box.get_by_role("button", name="Read again").click()
     expect(box.get_by_text("Tour of length")).to_contain_text("x from 'Oost'")
-    assert (folder / "towns.csv").read_text() == "somebody else's file"
-    assert "Town 39" in (folder / "towns (2).csv").read_text()
+    assert (folder / "towns.csv").read_text("utf-8") == "somebody else's file"
+    assert "Town 39" in (folder / "towns (2).csv").read_text("utf-8")
 
     route = pd.read_csv(downloaded(page, box, "Download the answer"))
     assert sorted(route["name"]) == sorted(f"Town {n}" for n in range(40))
@@ -154,7 +154,7 @@ def test_a_dragged_drawing_and_a_photograph_are_stored(lab, tmp_path):
     Image.linear_gradient("L").save(tmp_path / "dawn.jpg")
     upload(page, album, tmp_path / "dawn.jpg")
     expect(album.get_by_text("Stored dawn.")).to_be_visible()
-    kept = json.loads((folder / "my-memories.json").read_text())
+    kept = json.loads((folder / "my-memories.json").read_text("utf-8"))
     assert kept["drawing"][18:23] == ["." * 40, *["." * 4 + "#" * 32 + "." * 4] * 3, "." * 40]
     assert kept["dawn"] == ["#" * 40] * 20 + ["." * 40] * 20
 
@@ -173,4 +173,4 @@ def test_a_typed_sudoku_is_refused_mended_solved_and_kept(lab):
         box.get_by_role("button", name="Solve").click()
         expect(box.get_by_text(answer)).to_be_visible()
     expect(figure).not_to_have_attribute("src", before)
-    assert (folder / "my-sudoku.txt").read_text() == puzzle
+    assert (folder / "my-sudoku.txt").read_text("utf-8") == puzzle

@@ -111,9 +111,9 @@ def test_a_bank_that_is_missing_then_the_manuals_example_then_a_name_used_twice(
     with pytest.raises(ValueError, match="checkout"):
         quiz("--out", tmp_path)
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/quizzes.md").read_text("utf-8"), re.S)[1]
-    (tmp_path / "mine.py").write_text(example)
+    (tmp_path / "mine.py").write_text(example, "utf-8")
     quiz("07b", "--out", tmp_path)
     assert "The slope there" in contents(next(tmp_path.glob("*-key.docx")))
-    (tmp_path / "mine.py").write_text(example * 2)
+    (tmp_path / "mine.py").write_text(example * 2, "utf-8")
     with pytest.raises(ValueError, match="two questions are called 07b"):
         quiz("--out", tmp_path)

@@ -23,7 +23,7 @@ _ = widgets.explore("A line.", a=widgets.slider("a", 0, 1, 1, 0))(lambda a: plot
     main(["refresh", str(path)])
     (output,) = nbformat.read(path, 4).cells[0].outputs
     assert set(output.data) == {"image/png", "text/plain"}
-    assert "jupyter.widget" not in path.read_text()
+    assert "jupyter.widget" not in path.read_text("utf-8")
 
 
 def test_refresh_refuses_an_error_in_an_exercise_although_run_all_goes_past_it(tmp_path):

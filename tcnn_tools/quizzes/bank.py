@@ -28,7 +28,7 @@ def load(folder: Path) -> list[Recipe]:
     if not recipes:
         raise ValueError(
             f"there are no questions in {folder}. They hold the answers, so they are not installed "
-            "with the lessons: run this in the lecturer's copy of the project"
+            "with the lessons: run this in the lecturer's own checkout of the project"
         )
     return [recipes[name] for name in sorted(recipes)]
 
