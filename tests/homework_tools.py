@@ -1,17 +1,15 @@
 """Submissions for the tests and the benchmark, made from the masters, and a lecturer's moves."""
 
 import csv
-import ctypes
 import io
 import re
-import sys
 import zipfile
 from contextlib import contextmanager
 from functools import cache
 
 import nbformat
 import openpyxl
-import pytest
+from support import skip_under_wine
 
 from tcnn_tools.cli import main
 from tcnn_tools.homework.handed_in.cells import read_notebook
@@ -31,8 +29,7 @@ master_of = cache(load_master)
 
 
 def require_cpu_times():
-    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
-        pytest.skip("asked for another process's CPU time, Wine gives that of the one that asks")
+    skip_under_wine("asked for another process's CPU time, it gives that of the one that asks")
 
 
 def solved(name=SET, term=0, edits=(), answer="My answer.", who=None):

@@ -1,11 +1,13 @@
 """Paths, and the brute-force truths that the tests compare the library with."""
 
 import csv
+import ctypes
 import itertools
 import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +51,15 @@ needs_graphs = pytest.mark.skipif(
 )
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+def skip_under_wine(reason):
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.skip(f"Wine is not Windows here: {reason}")
+
+
+def require_dask():
+    skip_under_wine("Dask waits for ever to synchronise with its clock")
 
 
 def git(folder, *arguments):

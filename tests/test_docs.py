@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support import ROOT
+from support import ROOT, require_dask
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -12,6 +12,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
     assert examples
     for example in examples:
+        if "distributed" in example:
+            require_dask()
         exec(example, {"__name__": __name__})
 
 

@@ -14,6 +14,7 @@ from support import (
     needs_hard,
     needs_tsplib,
     published_optima,
+    require_dask,
     shortest_by_enumeration,
     tsplib_optima,
 )
@@ -193,6 +194,7 @@ def test_a_contest_measures_gaps_from_the_true_optimum_and_keeps_failures():
 
 
 def test_a_contest_gives_the_same_table_on_a_dask_cluster():
+    require_dask()
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1")
     with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
         spread = small_contest()
