@@ -46,8 +46,9 @@ def deliver(home: Path) -> Delivery:
     ]
     rewritten = outdated if any(theirs[name] != record.get(name) for name in outdated) else []
     if rewritten:
-        earlier, folder, theirs = folder, _free_folder(home), {}
-        write(folder / NEWS, _news(rewritten, earlier.name))
+        news = _news([name for name in contents if name in rewritten or name not in theirs], folder.name)
+        folder, theirs = _free_folder(home), {}
+        write(folder / NEWS, news)
     untouched = [name for name in theirs if theirs[name] == record.get(name) != present[name]]
     copied = [name for name in contents if name in untouched or name not in theirs]
     for name in copied:
@@ -82,7 +83,7 @@ def _free_folder(home: Path) -> Path:
     return next(folder for folder in folders if not folder.exists())
 
 
-def _news(rewritten: list[str], earlier: str) -> bytes:
+def _news(changed: list[str], earlier: str) -> bytes:
     """The terminal's message scrolls away under Jupyter's own, so JupyterLab opens this page."""
     lines = [
         "# There is a new edition of the course",
@@ -93,9 +94,9 @@ def _news(rewritten: list[str], earlier: str) -> bytes:
         "This page is in a new folder, with a fresh copy of every lesson. From now on `tcnn start` opens this folder. "
         "If you have begun a homework, finish and hand in the copy that you began.",
         "",
-        "These are new since you got your copies. Click one to open it.",
+        "These are new, or have changed since you got your copies. Click one to open it.",
         "",
-        *(f"- [`{name}`](<{name}>)" for name in rewritten),
+        *(f"- [{name}](<{name}>)" for name in changed),
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("\n".join(lines))])
     notebook.metadata.kernelspec = {"display_name": "Python 3 (ipykernel)", "name": "python3"}

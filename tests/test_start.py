@@ -74,7 +74,9 @@ def test_a_folder_of_the_first_release_gets_the_whole_new_edition_beside_its_wor
     said, opened = start()
     assert f"new edition of the course. It is in {home / EDITION}" in said
     new = notebooks_in(home / EDITION)
-    assert opened == f"{EDITION}/{own_copies.NEWS}" and f"(<{SECOND}>)".encode() in new.pop(own_copies.NEWS)
+    assert opened == f"{EDITION}/{own_copies.NEWS}" and new.pop(own_copies.NEWS).count(b".ipynb>)") == len(
+        new
+    )
     assert new == {name: path.read_bytes() for name, path in course_notebooks().items()}
 
     edit(home / EDITION / FIRST)
