@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import nbval.kernel
@@ -7,6 +8,9 @@ from hypothesis import settings
 
 # As under `tcnn start`. The test processes and the notebooks' kernels inherit it.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# A shell ignores Ctrl+C in a background job, and the tests of interrupting would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Seeded, and with no deadline: speed belongs in the benchmarks.
 settings.register_profile("course", derandomize=True, deadline=None, max_examples=40, database=None)
