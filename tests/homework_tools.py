@@ -9,14 +9,14 @@ from functools import cache
 
 import nbformat
 import openpyxl
-from support import skip_under_wine
+from support import UNDER_WINE, skip_under_wine
 
 from tcnn_tools.cli import main
 from tcnn_tools.homework.handed_in.cells import read_notebook
 from tcnn_tools.homework.handed_in.submissions import Submission
 from tcnn_tools.homework.masters import DEFAULT_FOLDER
 from tcnn_tools.homework.running.marking import mark
-from tcnn_tools.homework.running.process import Limits
+from tcnn_tools.homework.running.process import Limits, Process
 from tcnn_tools.homework.running.sandbox import sandbox_problem
 from tcnn_tools.homework.validation import load_master
 
@@ -28,8 +28,14 @@ NO_SANDBOX = sandbox_problem()
 master_of = cache(load_master)
 
 
+if (
+    UNDER_WINE
+):  # asked for another process's CPU time, Wine gives that of the tests, which would fail every answer
+    Process._count_seconds = lambda self: 0.0
+
+
 def require_cpu_times():
-    skip_under_wine("asked for another process's CPU time, it gives that of the one that asks")
+    skip_under_wine("it cannot tell another process's CPU time")
 
 
 def solved(name=SET, term=0, edits=(), answer="My answer.", who=None):

@@ -19,6 +19,7 @@ from tcnn_lib.dynamics import AdachiAihara, Dynamics
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 EVERY_RULE = [
     rule for rule in vars(dynamics).values() if isinstance(rule, type) and Dynamics in rule.__mro__[1:]
@@ -54,7 +55,7 @@ needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not insta
 
 
 def skip_under_wine(reason):
-    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    if UNDER_WINE:
         pytest.skip(f"Wine is not Windows here: {reason}")
 
 

@@ -30,8 +30,10 @@ def library(tmp_path, monkeypatch):
     )
 
     def load(name="tripling", source=SOURCE):
-        (tmp_path / f"{name}.py").write_text(source, "utf-8")
-        spec = importlib.util.spec_from_file_location(name, tmp_path / f"{name}.py")
+        path = tmp_path / f"{name}.py"
+        if not path.exists() or path.read_text("utf-8") != source:  # an older numba goes by the file's date
+            path.write_text(source, "utf-8")
+        spec = importlib.util.spec_from_file_location(name, path)
         monkeypatch.setitem(sys.modules, name, importlib.util.module_from_spec(spec))
         spec.loader.exec_module(sys.modules[name])
         return sys.modules[name]
