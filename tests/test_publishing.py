@@ -315,6 +315,7 @@ def test_the_wheels_install_the_course_with_no_registry(tmp_path):
     subprocess.run(f"{os.path.join('.', start_files([system])[0])} --no-launch", **start)
     assert files_in(home / "tcnn/my-lessons").keys() >= course_notebooks().keys()
     assert files_in(stick).keys() == before and (home / "tcnn/docs/files.md").exists()
+    assert list(home.glob("tcnn/course-python/**/site-packages/pip"))
 
 
 @pytest.mark.parametrize(

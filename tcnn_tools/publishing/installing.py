@@ -42,13 +42,7 @@ def install(wheels: Path, home: Path) -> None:
     if not receipt.exists() or receipt.read_bytes() != wanted:
         print(f"Installing the course into {home}. This takes a few minutes, once.", flush=True)
         venv.create(environment, clear=True, symlinks=not is_windows)
-        pip = max(wheels.glob("pip-*.whl")) / "pip"  # a wheel is a zip, and pip can run from inside its own
-        options = ["--isolated", "--no-index", "--find-links=.", "--no-warn-script-location", "--quiet"]
-        command = [str(python), "-I", str(pip), "install", *options, f"{course.name}[tested]", "pip"]
-        if subprocess.run(command, cwd=wheels, env={**os.environ, "PIP_CONFIG_FILE": os.devnull}).returncode:
-            sys.exit(
-                "The install failed, and pip's reason is above. It needs 1.5 GB of free space. Then try again."
-            )
+        _install_packages(python, course)
         shutil.copytree(wheels.parent / "docs", home / "docs", dirs_exist_ok=True)  # the lessons refer to it
         receipt.write_bytes(wanted)
     start = home / ("open-course.cmd" if is_windows else "open-course.command")
@@ -57,6 +51,17 @@ def install(wheels: Path, home: Path) -> None:
     print(
         f"The course is installed, and the USB stick is no longer needed. Next time, open {start}", flush=True
     )
+
+
+def _install_packages(python: Path, course: Path) -> None:
+    """pip runs from inside its own wheel, which is a zip. It installs itself too, so that %pip works in a notebook."""
+    settings = {"PYTHONPATH": max(course.parent.glob("pip-*.whl")).name, "PIP_CONFIG_FILE": os.devnull}
+    options = "--isolated --no-index --find-links=. --ignore-installed --no-warn-script-location --quiet"
+    command = [str(python), "-m", "pip", "install", *options.split(), f"{course.name}[tested]", "pip"]
+    if subprocess.run(command, cwd=course.parent, env={**os.environ, **settings}).returncode:
+        sys.exit(
+            "The install failed, and pip's reason is above. It needs 1.5 GB of free space. Then try again."
+        )
 
 
 def _problem(wheels: Path) -> str:
