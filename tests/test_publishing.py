@@ -168,6 +168,15 @@ def test_what_a_lecturer_leaves_lying_in_the_checkout_stays_there(checkout, tmp_
     assert re.search("Left out.*\n  notebooks/hw2 copy.ipynb", capsys.readouterr().out)
 
 
+def test_a_zip_is_searched_too(checkout, tmp_path):
+    out = publish(tmp_path / "out")
+    shutil.make_archive(out / "blank", "zip", checkout / "notebooks", "homework")
+    publish(out)
+    shutil.make_archive(out / "week 3", "zip", checkout / "notebooks", "instructor")
+    with pytest.raises(SystemExit, match="week 3.zip.instructor.* holds a solution"):
+        publish(out)
+
+
 def test_a_duplicate_of_a_lesson_stops_it(checkout, tmp_path):
     shutil.copy(checkout / "notebooks/00_start_here.ipynb", checkout / "notebooks/00_start_here-Copy1.ipynb")
     with pytest.raises(SystemExit, match="two lessons with one number.*Copy1"):

@@ -1,6 +1,8 @@
 """The last check before publishing: that no solution has strayed into a file that students get."""
 
+import io
 import re
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -34,7 +36,9 @@ class Secrets:
         }
 
     def require_none_in(self, path: Path, content: bytes) -> None:
-        cells = _cells(path, content) if path.suffix == ".ipynb" else []
+        for name, member in _unzipped(path, content) if path.suffix.lower() == ".zip" else ():
+            self.require_none_in(path / name, member)
+        cells = _cells(path, content) if path.suffix.lower() == ".ipynb" else []
         if finding := self._finding(path, content, cells):
             raise ValueError(
                 f"nothing was written, because {path} {finding}. Move it elsewhere, and publish again"
@@ -74,6 +78,15 @@ def _cells(path: Path, content: bytes) -> list[Any]:
         return list(nbformat.reads(content.decode(), as_version=4).cells)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ValueError(f"{path} cannot be read as a notebook: mend it, or move it elsewhere") from None
+
+
+def _unzipped(path: Path, content: bytes) -> Iterator[tuple[str, bytes]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            names = (name for name in archive.namelist() if not name.startswith("__MACOSX/"))
+            yield from ((name, archive.read(name)) for name in names)
+    except (zipfile.BadZipFile, RuntimeError):  # the second is for a password
+        raise ValueError(f"{path} cannot be opened, and so cannot be searched: move it elsewhere") from None
 
 
 def _private_parts(master: list[Any]) -> Iterator[str]:
